@@ -1,0 +1,117 @@
+"""Reading YAML that anyone may have written.
+
+The value is built from the parser's events, so that limits apply while reading, no tag is ever constructed, and a
+scalar stays the text that was typed: `no`, `1.50` and `007` are not a boolean and two numbers.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
+
+MAX_DEPTH = 20
+MAX_VALUES = 200_000
+MAX_ALIASED_CHARACTERS = 1_000_000
+
+
+class Bare(str):
+    """A scalar typed without quotes, which a reader may choose to take as a number or a boolean."""
+
+
+class Item(NamedTuple):
+    """A document, or one element of a document that is a list. Lines count from 0, and `end` is exclusive."""
+
+    value: Any
+    start: int
+    end: int
+
+
+class YamlError(ValueError):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line + 1}: {cause}")
+
+
+class _Builder:
+    def __init__(self, stream: Iterator[Any]) -> None:
+        self.stream = stream
+        self.anchors: dict[str, tuple[Any, int, int, int]] = {}
+        self.values = self.characters = self.aliased = self.deepest = self.last_line = 0
+
+    def until(self, end: type) -> Iterator[Any]:
+        while type(event := next(self.stream)) is not end:
+            yield event
+        if event.end_mark.index > event.start_mark.index:  # a closing bracket, not a change of indentation
+            self.last_line = event.end_mark.line + 1
+
+    def build(self, event: Any, depth: int) -> Any:
+        line = event.start_mark.line
+        values, characters = self.values, self.characters
+        self.values += 1
+        value: Any
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise YamlError(line, f"*{event.anchor} names no anchor; put text that starts with * in quotes")
+            value, size, length, height = self.anchors[event.anchor]
+            self.values, self.characters, self.aliased = values + size, characters + length, self.aliased + length
+            depth += height
+            self.last_line = line + 1
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_DEPTH:
+            raise YamlError(line, f"nested more than {MAX_DEPTH} deep")
+        if self.values > MAX_VALUES or self.aliased > MAX_ALIASED_CHARACTERS:
+            raise YamlError(line, "too many values, counting what its aliases repeat")
+        if isinstance(event, events.AliasEvent):
+            return value
+        outer, self.deepest = self.deepest, depth
+        if isinstance(event, events.ScalarEvent):
+            value = self.scalar(event)
+        elif isinstance(event, events.SequenceStartEvent):
+            value = [self.build(child, depth + 1) for child in self.until(events.SequenceEndEvent)]
+        else:
+            value = self.mapping(depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - values, self.characters - characters, self.deepest - depth
+        self.deepest = max(outer, self.deepest)
+        return value
+
+    def scalar(self, event: Any) -> str | None:
+        text: str = event.value
+        self.characters += len(text)
+        self.last_line = event.end_mark.line + bool(event.end_mark.column)
+        if not event.style:
+            return None if text in ("", "~", "null", "Null", "NULL") else Bare(text)
+        return text.rstrip("\n") if event.style in "|>" else text
+
+    def mapping(self, depth: int) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        for event in self.until(events.MappingEndEvent):
+            key = self.build(event, depth)
+            if not isinstance(key, str) or key in own:
+                raise YamlError(event.start_mark.line, f"the key {key!r:.40} is repeated, or is not text")
+            own[str(key)] = self.build(next(self.stream), depth)
+        return {**own.pop("<<"), **own} if isinstance(own.get("<<"), dict) else own
+
+    def items(self) -> Iterator[Item]:
+        for event in self.stream:
+            if isinstance(event, events.DocumentStartEvent):
+                top = next(self.stream)
+                is_list = isinstance(top, events.SequenceStartEvent)
+                for child in self.until(events.SequenceEndEvent) if is_list else [top]:
+                    if (value := self.build(child, 1)) is not None:
+                        yield Item(value, child.start_mark.line, self.last_line)
+
+
+def load_items(text: str) -> list[Item]:
+    """Everything at the top of `text`. Raises YamlError, which names the line."""
+    if "<<<<<<< " in text:
+        for number, line in enumerate(text.split("\n")):
+            if line.startswith("<<<<<<< "):
+                raise YamlError(number, "holds git conflict markers")
+    try:
+        return list(_Builder(YAML(typ="safe").parse(text)).items())
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line_number = mark.line if mark else text.encode()[: getattr(error, "position", 0)].count(b"\n")
+        cause = getattr(error, "problem", None) or getattr(error, "reason", "cannot be read")
+        raise YamlError(line_number, f"not valid YAML ({cause})") from None
