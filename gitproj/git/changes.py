@@ -1,0 +1,53 @@
+"""What git knows about the work of one turn: the dirty files, and the commits that were made."""
+
+import os
+
+from gitproj.git.repo import Repo
+from gitproj.git.run import Git
+
+
+def dirty_paths(git: Git, prefix: str) -> dict[str, str]:
+    """The two status letters of each changed or untracked path under git's folder, relative to it."""
+    fields = git.fields("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ".")
+    return {field[3 + len(prefix) :].rstrip("/"): field[:2] for field in fields}
+
+
+def is_ignored(git: Git) -> bool:
+    return bool(git("check-ignore", ".", allow=(1,)))
+
+
+def reflog_size(repo: Repo) -> int | None:
+    """None when HEAD's reflog is no plain file: it is switched off, not begun, or in a reftable."""
+    try:
+        return os.path.getsize(os.path.join(repo.git_dir, "logs", "HEAD"))
+    except OSError:
+        return None
+
+
+def commits_in_reflog(repo: Repo, offset: int) -> list[str]:
+    """`NEW OLD` for each commit made since the reflog had this size. Merges, pulls and checkouts are not among them."""
+    with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
+        file.seek(offset)
+        lines = file.read().decode(errors="replace").split("\n")
+    made = []
+    for line in lines:
+        ids, _, action = line.partition("\t")
+        if action.startswith(("commit:", "commit (amend)", "commit (initial)", "revert:")) and ids.count(" ") > 1:
+            old, new, _ = ids.split(" ", 2)
+            made.append(f"{new} {old}" if old.strip("0") else new)
+    return made
+
+
+def commits_by_date(git: Git, old_head: str, since: int) -> list[str]:
+    """The best guess without a reflog file: new commits on HEAD's own line, dated in the turn, and on no remote."""
+    old = [old_head] if old_head else []
+    listing = git.text(
+        "rev-list", "--first-parent", "--no-merges", f"--max-age={since}", "HEAD", "--not", "--remotes", *old
+    )
+    return listing.split()
+
+
+def committed_paths(git: Git, commits: list[str]) -> set[str]:
+    """The paths that these commits changed under git's folder, relative to it."""
+    options = ("--stdin", "-r", "-z", "--root", "--name-only", "--no-commit-id", "--no-renames", "--relative")
+    return set(git.fields("diff-tree", *options, stdin="".join(f"{line}\n" for line in commits).encode()))
