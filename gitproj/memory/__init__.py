@@ -1,0 +1,1 @@
+"""The rules: detection, a turn, the brief, undo, publishing, import and extraction."""

@@ -1,0 +1,164 @@
+"""A project as one folder holds it, and the one path by which its files change."""
+
+import math
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from gitproj import clock
+from gitproj.errors import GitError, GitprojError, StateError
+from gitproj.git.index import Index
+from gitproj.git.repo import Head, Repo, find_repo
+from gitproj.git.run import Git
+from gitproj.memory.view import Memory
+from gitproj.store import folder
+from gitproj.store.entry import Entry, Source, new_id
+from gitproj.store.homes import state_path
+from gitproj.store.lock import COMMAND_WAIT
+from gitproj.store.records import Records
+from gitproj.store.registry import Registered
+from gitproj.store.render import File
+
+# An assistant is waiting during these. What is not done by then is left for later.
+HURRIED_GIT_SECONDS = 2.0
+HURRIED_READ_SECONDS = 2.0
+
+
+class Change:
+    """What one step writes and removes."""
+
+    def __init__(self) -> None:
+        self.writes: list[File] = []
+        self.removes: list[str] = []
+        # Entries that are made in this checkout by this step.
+        self.made: list[Entry] = []
+        # Log files that leave `log/`, with their lines and whether they were private.
+        self.drops: list[tuple[list[Entry], bool]] = []
+
+    def add(self, file: File) -> Entry:
+        self.writes.append(file)
+        self.made += file.entries
+        return file.entries[0]
+
+    def replace(self, name: str, file: File | None) -> None:
+        if file:
+            self.writes.append(file)
+        if not file or file.name != name:
+            self.removes.append(name)
+
+
+class Checkout:
+    def __init__(self, project: Registered, root: str | None = None) -> None:
+        self.project = project
+        self.root = root or project.root
+        self.key = "" if self.root == project.root else self.root
+        cache = state_path("projects", project.id, "cache", format(zlib.crc32(ascii(self.key).encode()), "08x"))
+        self.store = folder.Store(self.root, cache)
+        self.git = Git(self.root)
+        # Files that could not be read, by name, as of the latest load.
+        self.problems: dict[str, str] = {}
+        self._last_stamp = ""
+
+    def hurry(self) -> "Checkout":
+        """From now on, keep to the deadlines of a hook."""
+        self.git.deadline = self.git.deadline or time.monotonic() + HURRIED_GIT_SECONDS
+        return self
+
+    def sibling(self, key: str) -> "Checkout":
+        return self if key == self.key else Checkout(self.project, key)
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self.project.id)
+
+    @cached_property
+    def repo(self) -> Repo | None:
+        return find_repo(self.root)
+
+    def require_repo(self) -> Repo:
+        if not self.repo:
+            raise GitprojError(f"{self.root} is not in a git repository", "run `git init` there first")
+        return self.repo
+
+    @property
+    def index(self) -> Index:
+        return Index(self.git, self.require_repo(), folder.NAME)
+
+    def head(self) -> Head:
+        with suppress(GitError):
+            if self.repo:
+                return self.repo.head(self.git)
+        return Head()
+
+    def load(self, folders: Iterable[str] = folder.ALL_FOLDERS) -> Memory:
+        deadline = math.inf if self.git.deadline is None else time.monotonic() + HURRIED_READ_SECONDS
+        scan = self.store.scan(folders, deadline)
+        self.problems = scan.problems
+        memory = Memory(scan, self.records.undone_ids(), set())
+        if scan.unsettled:
+            from gitproj.memory.trust import settle
+
+            memory.held = settle(self, memory)
+        self.store.save_cache()
+        return memory
+
+    @contextmanager
+    def writing(self, wait: float = COMMAND_WAIT) -> Iterator[Memory]:
+        """The memory, which no other gitproj process changes until the block ends."""
+        with self.store.locked(wait):
+            self._last_stamp = ""
+            memory = self.load()
+            self.store.sweep()
+            yield memory
+
+    def file(self, memory: Memory, name: str) -> File:
+        return File(name, self.store.read_bytes(name) or b"", tuple(memory.by_file.get(name, ())))
+
+    def new_entry(self, kind: str, text: str, head: Head, source: Source | None = None) -> Entry:
+        self._last_stamp = clock.after(self._last_stamp or self.records.last_stamp())
+        return Entry(new_id(), kind, self._last_stamp, text, head.branch, head.commit[:12]).tagged(source)
+
+    def apply(self, change: Change, also_record: Callable[[], None] | None = None) -> None:
+        """Call while `writing`. Where the state folder cannot be written, the files still are.
+
+        New files come first and removals last, so a kill may leave an entry in two files, but never in none.
+        """
+        from gitproj.memory.trust import without_secrets
+
+        store, records = self.store, self.records
+        self._write_all(change.writes)
+        written = {file.name for file in change.writes}
+        removes = [name for name in change.removes if name not in written]
+        dropped = [lines[0].file for lines, _ in change.drops]
+        recorded = False
+        with suppress(StateError):
+            with records.change():
+                records.keep_copies(self.key, map(without_secrets, change.writes))
+                records.forget_copies(self.key, removes + dropped)
+                records.accept(entry for file in change.writes for entry in file.entries)
+                records.note_activity(self.key, change.made)
+                for lines, private in change.drops:
+                    records.drop(self.key, lines, private)
+                if also_record:
+                    also_record()
+            recorded = True
+        for file in change.writes:
+            store.remember(file, settled=recorded)
+        for name in removes + dropped * recorded:
+            store.remove(name)
+        store.save_cache()
+
+    def _write_all(self, files: list[File]) -> None:
+        created = []
+        try:
+            for file in files:
+                replacing = self.store.exists(file.name)
+                # A new file need not wait for the disk: its copy in the state folder does.
+                self.store.write(file, durable=replacing)
+                created += [file.name] * (not replacing)
+        except BaseException:
+            for name in created:
+                self.store.remove(name)
+            raise

@@ -1,0 +1,62 @@
+"""Where a session's work stopped: its latest real prompt and its latest reply. Private, and never published."""
+
+from contextlib import suppress
+
+from gitproj import clock
+from gitproj import text as texts
+from gitproj.errors import StateError
+from gitproj.memory.checkout import Checkout
+from gitproj.store import settings
+from gitproj.store.secrets import redact
+from gitproj.store.sessions import Handoff, Sessions
+
+MAX_CHARACTERS = 600
+_READ = 1_000_000
+_LOOK_BACK = 30
+_FILLER = """again ahead and carry continue cool do fine from go going good great here it keep left next no now off ok
+okay on please proceed resume retry right sounds sure thank thanks that the try we where work y yeah yep yes you"""
+
+
+def is_substantial(prompt: str) -> bool:
+    """False for a prompt such as "ok, go on", which says nothing about the work."""
+    words = [word.strip(".,!?") for word in prompt[:200].lower().split()]
+    is_command = len(words) == 1 and prompt.startswith("/")
+    return (
+        len(prompt[:20].strip().encode(errors="replace")) >= 7
+        and not is_command
+        and not set(_FILLER.split()).issuperset(words)
+    )
+
+
+def _excerpt(text: str) -> str:
+    """The start and the end: a long reply says at its end what is left to do."""
+    clean = " ".join(redact(texts.storable(text[:_READ]))[0].split())
+    half = MAX_CHARACTERS // 2
+    return clean if len(clean) <= MAX_CHARACTERS else f"{clean[:half]} … {clean[3 - half :]}"
+
+
+def save(
+    sessions: Sessions, checkout: Checkout, session: str, turn: str, host: str, prompt: str, reply: str, outcome: str
+) -> None:
+    if settings.is_on("handoff"):
+        asked = _excerpt(prompt) if is_substantial(prompt) else ""
+        handoff = Handoff(session, turn, _line_of_work(checkout), host, clock.now(), asked, _excerpt(reply), outcome)
+        with suppress(StateError):
+            sessions.save_handoff(checkout.project.id, handoff)
+
+
+def _line_of_work(checkout: Checkout) -> str:
+    """The branch; without one, the checkout."""
+    return checkout.head().branch or f":{checkout.key}"
+
+
+def latest(sessions: Sessions, checkout: Checkout) -> Handoff | None:
+    """This branch's. A session that was only told to continue shows the prompt that it continued."""
+    if not settings.is_on("handoff"):
+        return None
+    turns = sessions.handoffs(checkout.project.id, _line_of_work(checkout), _LOOK_BACK)
+    if not (said := [turn for turn in turns if turn.prompt or turn.reply]):
+        return None
+    own = [turn for turn in turns if turn.session == said[0].session]
+    prompt = next((turn.prompt for turn in own + said if turn.prompt), "")
+    return own[0]._replace(prompt=prompt, reply=next((turn.reply for turn in own if turn.reply), ""))

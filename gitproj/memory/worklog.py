@@ -1,0 +1,120 @@
+"""The bound on `log/`, and the lines that have left it."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
+from gitproj.errors import BadFile, GitError, StateError
+from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.view import LOG_LINES, Memory, oldest_first
+from gitproj.store.entry import WORKLOG, Entry
+from gitproj.store.records import pack, unpack
+from gitproj.store.render import MAX_FILE_BYTES, File, is_generated, log_file
+
+# Of lines, without filler. A folded file must stay well under the size that a reader refuses.
+_FOLD_BYTES = 200_000
+
+
+def overflow(checkout: Checkout, memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> list[list[Entry]]:
+    """Of the files `among`, those that hold none of the newest `lines`. A file that a person touched always stays."""
+    newest = {line.id for line in oldest_first(lines)[-LOG_LINES:]}
+    if len(newest) < LOG_LINES:
+        return []
+    old = [name for name in among if name in memory.by_file and newest.isdisjoint(e.id for e in memory.by_file[name])]
+    return [memory.by_file[name] for name in old if is_generated(checkout.file(memory, name))]
+
+
+def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
+    """Add to `change` the private files that its lines push out."""
+    stored = memory.by_kind[WORKLOG]
+    lines = stored | {entry.id: entry for file in change.writes for entry in file.entries if entry.kind == WORKLOG}
+    if len(lines) > LOG_LINES:
+        with suppress(GitError):
+            private = {line.file for line in stored.values()} - tracked_files(checkout) - set(change.removes)
+            change.drops += [(old, True) for old in overflow(checkout, memory, lines.values(), private)]
+
+
+def keep_bound(checkout: Checkout) -> None:
+    """Call while writing, after lines have come in by another way than a turn."""
+    drop_private(checkout, checkout.load(), change := Change())
+    checkout.apply(change)
+
+
+def tracked_files(checkout: Checkout) -> set[str]:
+    """The log files in git's index. Reading a large index is slow, so the answer is kept until the index changes."""
+    if not checkout.repo:
+        return set()
+    index, name = checkout.index, f"tracked {checkout.key}"
+    stamp, memo = index.stamp(), checkout.records.memo(name)
+    if not memo or memo[0] != stamp:
+        memo = [stamp, sorted(index.tracked("log"))]
+        with suppress(StateError):
+            checkout.records.save_memo(name, memo)
+    return set(memo[1])
+
+
+def refill(checkout: Checkout) -> None:
+    """Bring back the private lines that undone ones had pushed out. Call while writing."""
+    memory = checkout.load()
+    stored = memory.by_kind[WORKLOG]
+    dropped = [
+        line for line in checkout.records.newest_dropped_private(checkout.key, LOG_LINES) if line.id not in stored
+    ]
+    if back := [line for line in oldest_first([*stored.values(), *dropped])[-LOG_LINES:] if not line.file]:
+        change = Change()
+        change.writes = [log_file([line]) for line in back]
+        checkout.apply(change, lambda: checkout.records.forget_dropped(line.id for line in back))
+
+
+def fold(lines: Iterable[Entry]) -> list[File]:
+    """These lines in one file, or in as few as their size allows."""
+    groups: list[list[Entry]] = []
+    room = 0
+    for line in oldest_first(lines):
+        size = len(json.dumps(line, ensure_ascii=False).encode()) + 300
+        if (room := room - size) < 0:
+            groups.append([])
+            room = _FOLD_BYTES - size
+        groups[-1].append(line)
+    return [log_file(group) for group in groups]
+
+
+def older_lines(checkout: Checkout, memory: Memory) -> list[Entry]:
+    """The lines that are no longer in `log/`: from the state folder, and from git's history."""
+    lines = {line.id: line for line in (*_from_history(checkout), *checkout.records.dropped())}
+    return [line for line in lines.values() if line.id not in memory.undone and line.id not in memory.by_kind[WORKLOG]]
+
+
+def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
+    return oldest_first([*older_lines(checkout, memory), *memory.by_kind[WORKLOG].values()])
+
+
+def _from_history(checkout: Checkout) -> list[Entry]:
+    if not (commit := checkout.head().commit):
+        return []
+    name = f"history {checkout.key}"
+    memo = checkout.records.memo(name) or {"commit": "", "blobs": {}}
+    if memo["commit"] != commit:
+        memo = {"commit": commit, "blobs": _deleted_blobs(checkout, commit, memo["blobs"])}
+        with suppress(StateError):
+            checkout.records.save_memo(name, memo)
+    return [unpack(line) for lines in reversed(memo["blobs"].values()) for line in lines]
+
+
+def _deleted_blobs(checkout: Checkout, commit: str, known: dict[str, object]) -> dict[str, object]:
+    from gitproj.git.history import read_objects, versions
+
+    revisions = [commit, "--invert-grep", '--grep=^Revert "']
+    deleted = versions(checkout.git, checkout.index.prefix + "log/", revisions, deleted=True)
+    blobs = {version.blob: known.get(version.blob) for version in deleted}
+    for blob, data in read_objects(checkout.git, [blob for blob in blobs if blob not in known], MAX_FILE_BYTES):
+        from gitproj.store.parse import parse_file
+
+        with suppress(BadFile):
+            blobs[blob] = [pack(line._replace(file="")) for line in parse_file("log/", data or b"").entries]
+    return {blob: lines or [] for blob, lines in blobs.items()}
+
+
+def touches(line: Entry, path: str) -> bool:
+    """Whether the line names this file, or one in this folder. `path` is relative to the root."""
+    return path == "." or any(named == path or named.startswith(path + "/") for named in line.paths)
