@@ -1,0 +1,1 @@
+"""What assistants and other programs call: hooks, `turn`, `run` and MCP, and their installers."""
