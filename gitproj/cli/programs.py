@@ -1,0 +1,61 @@
+"""Commands for other programs. `__main__` runs `hook` and `turn` before typer loads; here they have their help."""
+
+import importlib.util
+import os
+import signal
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from gitproj.cli import common, output
+from gitproj.errors import GitprojError, describe
+from gitproj.hosts.programs import serve
+
+
+def hook(host: Annotated[str, typer.Argument(metavar="HOST", help="claude, codex or gemini.")]) -> None:
+    """Handle one hook payload from an assistant, on stdin. It always exits 0. `gitproj install` sets this up."""
+    raise typer.Exit(serve("hook", [host], common.chosen.project))
+
+
+def turn() -> None:
+    """Record one turn of any assistant, from a JSON object on stdin.
+
+    It needs `session` and `turn`. It may have `files` (paths), `checklist` (objects with `content` and `status`),
+    `outcome` (done, interrupted or error), `prompt`, `reply`, `journal` and `assistant`.
+    It prints `written`, `skipped` and `error`.
+    """
+    raise typer.Exit(serve("turn", [], common.chosen.project))
+
+
+def run(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND", help="Such as aider, or a script.")],
+) -> None:
+    """Run any command as one recorded turn. Its terminal, signals and exit code pass through."""
+    from gitproj.hosts.run import run_as_turn
+
+    try:
+        common.checkout(manual=False)
+    except GitprojError as error:
+        output.warn(f"gitproj: this run is not recorded: {error}")
+    try:
+        code = run_as_turn(command, common.chosen.project)
+    except OSError as error:
+        output.warn(f"error: cannot run {describe(error)}", "red")
+        code = 127 if isinstance(error, FileNotFoundError) else 126
+    if code < 0:  # end as the command did, so that a shell's loop stops on Ctrl-C
+        with suppress(OSError):
+            signal.signal(-code, signal.SIG_DFL)
+        os.kill(os.getpid(), -code)
+    raise typer.Exit(code if code >= 0 else 128 - code)
+
+
+def mcp() -> None:
+    """Serve this folder's project to an MCP client, over stdio. It needs the `mcp` extra."""
+    if not importlib.util.find_spec("mcp"):
+        from gitproj.cli.start import NEEDS_MCP
+
+        raise GitprojError("the MCP server needs the mcp package", NEEDS_MCP)
+    from gitproj.hosts.mcp import build
+
+    build(common.chosen.project).run()

@@ -1,0 +1,132 @@
+"""Commands about projects as a whole, and the settings."""
+
+import math
+import os
+from typing import Annotated
+
+import typer
+
+from gitproj import clock
+from gitproj.cli import common, output
+from gitproj.cli.common import Json
+from gitproj.errors import NoProject
+from gitproj.memory import projects
+from gitproj.store import settings
+from gitproj.store.folder import NAME
+from gitproj.store.registry import Registered, Registry
+from gitproj.store.secrets import redact
+
+_BARS = "·▁▂▃▄▅▆▇█"
+
+
+def _names(incomplete: str) -> list[str]:
+    return [project.name for project in Registry().projects if project.name.startswith(incomplete)]
+
+
+Name = Annotated[str | None, typer.Argument(help="By default this folder's project.", autocompletion=_names)]
+
+
+def _project(name: str | None) -> Registered:
+    name = name or common.chosen.project
+    return Registry().named(name) if name else common.checkout().project
+
+
+def sparkline(counts: tuple[int, ...]) -> str:
+    top = max(counts) or 1
+    return "".join(_BARS[math.ceil(count / top * (len(_BARS) - 1))] for count in counts)
+
+
+def list_(
+    everything: Annotated[bool, typer.Option("--all", help="Also archived projects.")] = False, json: Json = False
+) -> None:
+    """The morning overview: each project's open todos, last activity and unpublished entries."""
+    from gitproj.memory.overview import overview
+
+    registry = Registry()
+    found = [overview(project) for project in registry.projects if everything or json or not project.archived]
+    if json:
+        return output.as_json([one.as_json() | {"active": one.project.id == registry.active} for one in found])
+    rows = [("project", "open", "last activity", "two weeks", "unpublished", "root")]
+    for one in sorted(found, key=lambda one: one.last_activity or "", reverse=True):
+        project = one.project
+        name = project.name + " (active)" * (project.id == registry.active) + " (archived)" * project.archived
+        if one.missing or one.problem:
+            why = one.problem or (
+                f"its {NAME}/ is missing" if os.path.isdir(project.root) else "missing: the root is gone"
+            )
+            rows.append((name, "-", "-", "", "-", f"{project.root} ({why})"))
+        else:
+            last = clock.age(one.last_activity) if one.last_activity else "never"
+            rows.append((name, str(one.open_todos), last, sparkline(one.activity), str(one.unpublished), project.root))
+    if found:
+        output.table(rows)
+    else:
+        output.say("No projects yet. Run `gitproj track` in a repository.")
+    if hidden := len(registry.projects) - len(found):
+        output.say(f"{hidden} archived; --all shows them", "dim")
+
+
+def use(
+    name: Annotated[str | None, typer.Argument(help="The project's name.", autocompletion=_names)] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Have no active project.")] = False,
+) -> None:
+    """Choose the project for commands that you type outside any repository. Assistants never use it."""
+    if clear == bool(name):
+        raise typer.BadParameter("give a project's name, or --clear")
+    projects.use(project := Registry().named(name) if name else None)
+    output.say(f"{project.name} is the active project, outside any repository" if project else "no project is active")
+
+
+def rename(
+    names: Annotated[list[str], typer.Argument(metavar="[OLD] NEW", help="Without OLD, this folder's project.")],
+) -> None:
+    """Give a project another name. The name is yours alone: it is not stored in the repository."""
+    if len(names) > 2:
+        raise typer.BadParameter("give NEW, or OLD and NEW; put a name with spaces in quotes")
+    project = _project(names[0] if len(names) == 2 else None)
+    output.say(f"renamed {project.name} to {projects.rename(project, names[-1]).name}")
+
+
+def archive(name: Name = None) -> None:
+    """Set a project aside: its folder no longer picks it, and nothing is recorded there."""
+    projects.set_archived(project := _project(name), True)
+    output.say(f"archived {project.name}; `gitproj unarchive {project.name}` brings it back")
+
+
+def unarchive(name: Name = None) -> None:
+    """Bring an archived project back."""
+    from gitproj.memory.detect import contains
+
+    here = os.path.realpath(os.getcwd())
+    around = sorted((p for p in Registry().projects if p.archived and contains(p.root, here)), key=lambda p: p.root)
+    if not (name or common.chosen.project or around):
+        raise NoProject("no archived project contains this folder", "name one; `gitproj list --all` shows them")
+    projects.set_archived(project := _project(name) if name or common.chosen.project else around[-1], False)
+    output.say(f"unarchived {project.name}")
+
+
+def untrack(name: Name = None) -> None:
+    """Stop tracking a project. No memory is deleted, and `gitproj track` takes it up again."""
+    projects.untrack(project := _project(name))
+    output.say(f"no longer tracking {project.name}; its memory is still in {os.path.join(project.root, NAME)}")
+
+
+def config(
+    name: Annotated[str | None, typer.Argument(help=f"One of: {', '.join(settings.SETTINGS)}.")] = None,
+    value: Annotated[str | None, typer.Argument(help="The value to save.")] = None,
+    unset: Annotated[bool, typer.Option("--unset", help="Go back to the default.")] = False,
+    json: Json = False,
+) -> None:
+    """Show or change your settings. They hold for all projects, and an environment variable overrides each."""
+    if name and (value is not None or unset):
+        settings.put(name, None if unset else value)
+        if os.environ.get(variable := settings.SETTINGS[name].variable):
+            output.warn(f"saved, but {variable} is set and overrides it")
+    values = {one: redact(settings.get(one))[0] for one in ([name] if name else settings.SETTINGS)}
+    if json:
+        output.as_json(values)
+    elif name:
+        output.say(values[name] if value is None and not unset else f"{name} is {values[name] or 'not set'}")
+    else:
+        rows = [(one, values[one] or "-", about.meaning) for one, about in settings.SETTINGS.items()]
+        output.table([("setting", "value", "meaning"), *rows])

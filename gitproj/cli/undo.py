@@ -1,0 +1,101 @@
+"""Commands that take entries back, and bring them back."""
+
+from typing import Annotated
+
+import typer
+
+from gitproj import text
+from gitproj.cli import common, output
+from gitproj.cli.common import Json
+from gitproj.memory import undo as undoing
+from gitproj.memory.outgoing import readable
+from gitproj.memory.rewrite import rewrite_commits
+
+
+def undo(
+    session: Annotated[str | None, typer.Option(metavar="S", help="This session; the start of its id will do.")] = None,
+    turn: Annotated[str | None, typer.Option(metavar="T", help="Only this turn: an id, or `last`.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and change nothing.")] = False,
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Also take undone entries out of unpushed commits.")
+    ] = False,
+    rewrite_only: Annotated[bool, typer.Option("--rewrite-only", help="Do that, and undo nothing more.")] = False,
+    json: Json = False,
+) -> None:
+    """Remove what an assistant session wrote on its own. What a person wrote stays, and no code changes.
+
+    Without --session, it takes the session it runs in, or else the latest one that wrote from this checkout.
+    Running it again does not move on to an older one.
+    """
+    if rewrite_only and (session or turn or dry_run):
+        raise typer.BadParameter("--rewrite-only undoes nothing, so it takes no --session, --turn or --dry-run")
+    checkout = common.checkout(writes=not dry_run)
+    if rewrite_only:
+        report = undoing.Undone(rewrite=rewrite_commits(checkout))
+    else:
+        inside = common.caller().known_session(checkout)
+        report = undoing.undo(checkout, session, turn, inside=inside, dry_run=dry_run, rewrite=rewrite)
+    if json:
+        return output.as_json(report.as_json())
+    first, *rest = report.lines("would undo" if dry_run else "undid")
+    if not rewrite_only:
+        output.say(first)
+    if dry_run:
+        output.show_entries(readable(checkout.load(), report.entries), kinds=True, indent="  ")
+    for line in rest:
+        output.say(line)
+    if report.session and report.entries:
+        of = f"session {report.session}" + (f", turn {report.turn}" if report.turn else "")
+        output.say(of if dry_run else f"{of}; `gitproj redo` puts it back", "dim")
+    elif not report.rewrite:
+        output.say("nothing is left to undo there; `gitproj sessions` lists what --session can take", "dim")
+    rewritten = report.rewrite
+    if report.unpushed and not dry_run and common.on_terminal() and typer.confirm("Rewrite those commits now?"):
+        rewritten = rewrite_commits(checkout)
+    for line in rewritten.lines() if rewritten else ():
+        output.say(line)
+
+
+def redo(json: Json = False) -> None:
+    """Put back what the last undo removed."""
+    from gitproj.memory.redo import redo as put_back
+
+    report = put_back(common.checkout(writes=True))
+    if json:
+        return output.as_json(report.as_json())
+    output.say(f"restored {report.counts}")
+
+
+def review() -> None:
+    """Look over sessions, turns and entries before a push; undo, keep, edit and publish by key.
+
+    Without a terminal it prints what `gitproj outgoing` prints.
+    """
+    if not common.on_terminal():
+        from gitproj.cli.publish import outgoing
+
+        return outgoing()
+    from gitproj.cli.review import Review
+
+    checkout = common.checkout()
+    checkout.load()  # a store that cannot be opened is an error here, not inside the screen
+    Review(checkout).run()
+
+
+def restore(
+    forget: Annotated[bool, typer.Option("--forget", help="Give them up, if you deleted them on purpose.")] = False,
+    json: Json = False,
+) -> None:
+    """Bring back uncommitted entries lost to `git clean -fdx`, `git reset --hard` or a removed worktree."""
+    from gitproj.memory import projects
+    from gitproj.memory import restore as restoring
+
+    found = common.detection()
+    if found.detached and not forget:
+        restored = projects.reattach(found.detached)
+    else:
+        restored = restoring.restore(common.checkout(writes=True), forget=forget)
+    if json:
+        return output.as_json({"forgotten" if forget else "restored": len(restored)})
+    did = "gave up" if forget else "restored"
+    output.say(f"{did} {text.count(len(restored), 'entry')}" if restored else "nothing is missing")
