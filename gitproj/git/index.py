@@ -35,11 +35,12 @@ class Index:
         """Changes whenever the index does."""
         return stat_stamp(self._git.index_file or os.path.join(self._repo.git_dir, "index"))
 
-    def differing_from(self, commit: str) -> set[str]:
-        """What is staged otherwise than in `commit`. Before the first commit, that is everything."""
+    def differing_from(self, commit: str, how: str = "ADMTU") -> set[str]:
+        """What is staged otherwise than in `commit`, by git's letters for `how`. Before any commit, everything is."""
         if not commit:
             return self.tracked()
-        return self._names("diff-index", "--cached", "--name-only", "--no-renames", "--relative", commit)
+        options = ("--cached", "--name-only", "--no-renames", "--relative", f"--diff-filter={how}")
+        return self._names("diff-index", *options, commit)
 
     def blobs(self) -> dict[str, str]:
         rows = (field.split("\t", 1) for field in self._git.fields("ls-files", "--stage", "-z", "--", self._folder))

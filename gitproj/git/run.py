@@ -47,9 +47,10 @@ class Git:
         environment |= {"GIT_OPTIONAL_LOCKS": "0", **(env or {})}
         if self.index_file:
             environment["GIT_INDEX_FILE"] = self.index_file
+        command = arguments[2 if arguments[0] == "-c" else 0]
         seconds = COMMAND_SECONDS if self.deadline is None else self.deadline - time.monotonic()
         if seconds <= 0:
-            raise GitError(f"there was no time left for git {arguments[0]}")
+            raise GitError(f"there was no time left for git {command}")
         try:
             process = subprocess.Popen(
                 ["git", *arguments], cwd=self.folder, env=environment, start_new_session=not interactive,
@@ -62,10 +63,10 @@ class Git:
                 output, complaint = process.communicate(stdin, None if interactive else seconds)
             except subprocess.TimeoutExpired:
                 kill_tree(process)
-                raise GitError(f"git {arguments[0]} did not finish in {seconds:.1f} seconds") from None
+                raise GitError(f"git {command} did not finish in {seconds:.1f} seconds") from None
         if process.returncode and process.returncode not in allow:
             said = (complaint.strip() or output.strip()).decode(errors="replace")
-            raise GitError(f"git {arguments[0]} failed: {said or f'exit code {process.returncode}'}")
+            raise GitError(f"git {command} failed: {said or f'exit code {process.returncode}'}")
         return output
 
     def text(self, *arguments: str, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> str:

@@ -3,11 +3,9 @@
 import json
 import os
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from gitproj.errors import BadFile
 from gitproj.store.files import remove, write_atomic
@@ -27,31 +25,30 @@ class _Span(NamedTuple):
     children: dict[str | int, "_Span"]
 
 
-class ConfigFile:
+class ConfigFile(ABC):
     def __init__(self, path: str) -> None:
         self.path = path
-        self.existed = os.path.exists(path)
         self.text = self._read = ""
         try:
-            if self.existed:
+            if os.path.exists(path):
                 with open(path, encoding="utf-8", newline="") as file:
                     self.text = self._read = file.read()
             if not isinstance(self.value(), dict):
                 raise ValueError("it does not hold an object")
-        except (ValueError, RecursionError, TOMLKitError) as error:
+        except (ValueError, RecursionError) as error:
             raise self.refusal(error) from None
 
     def refusal(self, why: object) -> BadFile:
         return BadFile(f"cannot use {self.path}: {why}", "fix that file and run the command again; it was not changed")
 
-    def value(self) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def value(self) -> Any: ...
 
-    def _insert(self, path: Path, value: Any) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _insert(self, path: Path, value: Any) -> None: ...
 
-    def delete(self, path: Path) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def delete(self, path: Path) -> None: ...
 
     def get(self, path: Path) -> Any:
         value = self.value()
@@ -70,9 +67,7 @@ class ConfigFile:
             raise self.refusal(f"`{'.'.join(map(str, path[:depth]))}` is not what it should be")
         if isinstance(holder, dict) and path[depth] in holder:  # it is null
             self.delete(path[: depth + 1])
-        for step in reversed(path[depth + 1 :]):
-            value = {step: value} if isinstance(step, str) else [value]
-        self._insert(path[: depth + 1], value)
+        self._insert(path[: depth + 1], nested(path[depth + 1 :], value))
         return [path[:length] for length in range(depth + 1, len(path) + 1)]
 
     @property
@@ -155,29 +150,7 @@ class JsonFile(ConfigFile):
         self.text = before + after
 
 
-class TomlFile(ConfigFile):
-    def value(self) -> Any:
-        return tomlkit.parse(self.text.removeprefix("\ufeff")).unwrap()
-
-    def _edit(self, path: Path) -> tuple[Any, Any]:
-        holder = document = tomlkit.parse(self.text.removeprefix("\ufeff"))
-        for step in path[:-1]:
-            holder = holder[str(step)]
-        return document, holder
-
-    def _keep(self, document: Any) -> None:
-        """With the mark and the ending that the file had, so that adding and then removing leaves no blank line."""
-        ending = self.text[len(self.text.rstrip()) :] if self.text.strip() else "\n"
-        body = tomlkit.dumps(document).rstrip()
-        body = re.sub(r"\r?\n", "\r\n", body) if "\r\n" in self.text else body
-        self.text = "\ufeff" * self.text.startswith("\ufeff") + body + ending * bool(body)
-
-    def _insert(self, path: Path, value: Any) -> None:
-        document, holder = self._edit(path)
-        holder[path[-1]] = value
-        self._keep(document)
-
-    def delete(self, path: Path) -> None:
-        document, holder = self._edit(path)
-        del holder[path[-1]]
-        self._keep(document)
+def nested(path: Path, value: Any) -> Any:
+    for step in reversed(path):
+        value = {step: value} if isinstance(step, str) else [value]
+    return value

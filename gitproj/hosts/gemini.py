@@ -11,8 +11,9 @@ _SPEAKERS = {"user": "user", "gemini": "assistant"}
 
 def _typed(text: str) -> str:
     """Without what hooks added, which is gitproj's own brief among other things."""
-    kept = [part.rpartition("</hook_context>")[2] for part in text.split("<hook_context>")]
-    return "".join(kept).strip().removeprefix("[gitproj] ")
+    if text.startswith("<hook_context>"):
+        text = text.partition("</hook_context>")[2]
+    return text.partition("<hook_context>")[0].strip().removeprefix("[gitproj] ")
 
 
 def event(payload: dict[str, Any]) -> Event | None:

@@ -5,7 +5,8 @@ import os
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from gitproj.hosts.configfile import ConfigFile, JsonFile, Path, TomlFile
+from gitproj.hosts.configfile import ConfigFile, JsonFile, Path
+from gitproj.hosts.tomlfile import TomlFile
 from gitproj.hosts.wiring import layout, own_hooks
 from gitproj.store.files import read_json_object, remove, write_atomic, write_json
 from gitproj.store.homes import config_path

@@ -6,6 +6,7 @@ import shutil
 from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError
+from gitproj.hosts.configfile import JsonFile
 from gitproj.hosts.event import TITLES, dig, text_at
 from gitproj.store import settings
 from gitproj.store.sessions import Sessions
@@ -80,8 +81,6 @@ def is_present(host: str) -> bool:
 
 
 def wiring(host: str) -> Wiring:
-    from gitproj.hosts.configfile import JsonFile
-
     places, fired = layout(host), Sessions().marked(f"hook {host}")
     state = Wiring(host, is_present(host), False, fired)
     try:

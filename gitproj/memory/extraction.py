@@ -48,7 +48,8 @@ TranscriptReader = Callable[[str, str, int], tuple[str, int]]
 def _append(journal: dict[str, Any], said: str) -> None:
     if said.strip():
         clean = redact(texts.storable(said[-_READ:]))[0]
-        journal["unread"] = f"{journal.get('unread', '')}\n{clean}".strip()[-MAX_UNREAD:]
+        journal["unread"] = f"{journal.get('unread', '')}\n{clean}".lstrip()[-MAX_UNREAD:]
+        journal["total"] = journal.get("total", 0) + len(clean)
 
 
 def _size(path: str) -> int:
@@ -111,20 +112,18 @@ def _extract_once(sessions: Sessions, checkout: Checkout, session: str, read_tra
         if journal.get("offset") == seen.get("offset"):
             _append(journal, said)
             journal.update(offset=offset, end=offset)
-        unread, undos, source = (
-            journal.get("unread", ""),
-            journal.get("undos"),
-            Source(AUTO_EXTRACTED, session, journal["turn"]),
-        )
+        asked = dict(journal)
+    unread, source = asked.get("unread", ""), Source(AUTO_EXTRACTED, session, asked["turn"])
     if len(unread) < MIN_UNREAD:
         return False
     # If asking fails, the text is offered again after the next turn. A useless answer is not asked for twice.
     reply = ask(_PROMPT % unread)
     with checkout.writing() as memory:
         with sessions.editing_journal(project, session) as journal:
-            if journal.get("undos") != undos:
+            if journal.get("undos") != asked.get("undos"):
                 return True
-            journal["unread"] = journal["unread"].rpartition(unread[-MIN_UNREAD:])[2]
+            said_since = journal["total"] - asked["total"]
+            journal["unread"] = journal["unread"][-said_since:] if said_since else ""
         change, head = Change(), checkout.head()
         known = checkout.records.rejected_texts() | {text_print(entry) for entry in memory.scan.entries}
         for kind, text in supported(reply, unread):

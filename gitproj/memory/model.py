@@ -54,7 +54,8 @@ def _ask_command(command: str, prompt: str, seconds: float) -> str:
         output.seek(0)
         said = output.read(MAX_REPLY_BYTES).decode(errors="replace")
     if process.returncode:
-        raise GitprojError(f"the model command exited with {process.returncode}: {said.strip()}")
+        last_line = said.strip().rpartition("\n")[2]
+        raise GitprojError(f"the model command exited with {process.returncode}: {last_line}")
     return said
 
 

@@ -152,10 +152,11 @@ def commit(checkout: Checkout, *, everything: bool = False) -> Published:
     after = index.blobs()
     # `git commit PATH` takes files as they are in the work tree, also those that `stage` refused.
     leave_out = index.modified()
-    if not (staged := index.differing_from(checkout.head().commit) - leave_out):
+    if not (staged := index.differing_from(tip := checkout.head().commit) - leave_out):
         return published
-    entries = [entry for entry in checkout.load().scan.entries if entry.file in staged]
-    published = published._replace(entries=entries, revised=len(staged - after.keys()))
+    added = index.differing_from(tip, "A") & staged
+    entries = [entry for entry in checkout.load().scan.entries if entry.file in added]
+    published = published._replace(entries=entries, revised=len(staged - added))
     try:
         index.commit(f"Update project memory\n\n{published.summary() or 'No entries'}.", leave_out)
     except GitprojError:

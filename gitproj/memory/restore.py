@@ -59,6 +59,7 @@ def restore(checkout: Checkout, *, forget: bool = False) -> list[Entry]:
         missing, change = _missing_copies(checkout, memory), Change()
         files = _lost_files(checkout, memory, missing)
         change.writes = [] if forget else files
+        change.made = [entry for file in change.writes for entry in file.entries if entry.automatic]
         kept = {(checkout.key, file.name) for file in change.writes}
 
         def forget_copies() -> None:

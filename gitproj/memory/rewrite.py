@@ -77,7 +77,7 @@ def _withdraw(checkout: Checkout, needless: set[str]) -> None:
     """Take out of the index what only the rewritten commits had, so that `git status` is as it was."""
     index, change = checkout.index, Change()
     uncommitted = index.differing_from(checkout.head().commit)
-    change.removes = sorted(needless & uncommitted)
+    change.removes = sorted(needless - (index.tracked() - uncommitted))
     tracked = index.tracked() - set(change.removes)
     bare = tracked if tracked <= FIXED_FILES.keys() & uncommitted else set()
     index.put(dict.fromkeys([*change.removes, *bare]))

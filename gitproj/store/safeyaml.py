@@ -39,7 +39,7 @@ class _Builder:
         self.values = self.characters = self.aliased = self.deepest = self.last_line = 0
 
     def until(self, end: type) -> Iterator[Any]:
-        while type(event := next(self.stream)) is not end:
+        while not issubclass(type(event := next(self.stream)), end):
             yield event
         if event.end_mark.index > event.start_mark.index:  # a closing bracket, not a change of indentation
             self.last_line = event.end_mark.line + 1

@@ -10,7 +10,7 @@ MARK = "[redacted]"
 _START = r"(?<![A-Za-z0-9_-])"
 _VALUE = r"""("[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`][^\s"'`]*+)"""
 # Prose says "token: expired" and code says "token = next(lexer)", so these names need a value that looks made up.
-_OPAQUE = r"""["']?(?=[\w+/=.~!@#%^*-]{0,64}?\d)([\w+/=.~!@#%^*-]{8,}+)(?![(\[])"""
+_OPAQUE = r"""["']?(?=[\w+/=.~!@#%^*-]{0,64}?\d|[a-zA-Z+/]{28})([\w+/=.~!@#%^*-]{8,}+)(?![(\[])"""
 _PASSWORD = r"(?:password|passwd|passphrase|(?<=_)pass|(?<=[_;])pwd)"
 _KEY = r"(?:secret|token|credentials?|(?:api|access|account|auth|private|secret|signing|encryption)[_ -]?key)"
 
