@@ -1,0 +1,153 @@
+"""Every parser gives a result or a named error, whatever it is fed. FUZZ_EXAMPLES makes the run longer."""
+
+import json
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gitproj import GitprojError
+from gitproj.git.history import parse_raw_log
+from gitproj.hosts.event import HOSTS, adapter
+from gitproj.hosts.githook import pushed_revisions
+from gitproj.hosts.lifecycle import Lifecycle
+from gitproj.hosts.transcript import read_transcript
+from gitproj.memory import importers
+from gitproj.store import failures, revise
+from gitproj.store.parse import parse_file
+from gitproj.store.render import entry_file
+from tests.support import FIXTURES
+
+fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)))
+PIECES = [
+    *"\n\r\t :-[]{},#&*!|>'\"%@`?\\\0\x85\ufeff",
+    "---\n",
+    "<<: ",
+    "null",
+    "- ",
+    "9999-12-31T23:59-23",
+    "0001-01-01T00:00+05",
+]
+PIECES += ["\\ud800", "&a ", "*a ", "!!binary ", "%YAML 1.3\n", "²", "source: ", "done: ", "kept: ", "hash: "]
+ODD = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=8)
+    | st.sampled_from(["\ud800", "\0", "/", *PIECES]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    max_leaves=4,
+)
+
+
+@st.composite
+def mangled(draw, paths):
+    """A real sample with a few pieces cut out or put in."""
+    path = draw(st.sampled_from(paths))
+    data = path.read_bytes()
+    for _ in range(draw(st.integers(1, 4))):
+        at, piece = (
+            draw(st.integers(0, len(data))),
+            draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3)),
+        )
+        data = data[:at] + piece + data[at + draw(st.integers(0, 12)) :]
+    return path, data
+
+
+@st.composite
+def reshaped(draw, value):
+    """Real JSON with one value somewhere in it replaced."""
+    if not (isinstance(value, dict | list) and value) or not draw(st.integers(0, 6)):
+        return draw(ODD)
+    key, copy = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value)))), value.copy()
+    copy[key] = draw(reshaped(value[key]))
+    return copy
+
+
+def rows(path):
+    return [json.loads(line) for line in (FIXTURES / path).read_text().splitlines()]
+
+
+def check_entry_file(name, data):
+    with suppress(GitprojError):
+        file = parse_file(name, data)
+        for entry in file.entries:
+            again = entry_file(entry)
+            assert parse_file(again.name, again.data).entries == again.entries
+            revise.without(file, [entry.id])
+            revise.with_entry(file, entry._replace(text="edited", source_kind=""))
+
+
+@fuzz
+@given(mangled(sorted(FIXTURES.glob("store-1/*/*.yaml"))))
+def test_entry_files(sample):
+    check_entry_file(f"{sample[0].parent.name}/a.yaml", sample[1])
+
+
+@fuzz
+@given(st.lists(st.sampled_from([*PIECES, "text: ", "a", "id: "]), max_size=12))
+def test_entry_files_made_of_syntax(pieces):
+    check_entry_file("notes/a.yaml", "".join(pieces).encode())
+
+
+def check_import(name, data):
+    with tempfile.TemporaryDirectory() as folder, suppress(GitprojError):
+        path = Path(folder, "backlog/tasks" if name.startswith("task-") else "", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        for entry in importers.read(folder if name.startswith("task-") else str(path), "/srv/shop").entries:
+            file = entry_file(entry._replace(at=entry.at or "2027-01-01T00:00:00.000000Z"))
+            try:
+                assert parse_file(file.name, file.data).entries == file.entries
+            except GitprojError as error:
+                raise AssertionError("it would write a file that it cannot read") from error
+
+
+@fuzz
+@given(mangled(sorted(path for path in FIXTURES.glob("import/**/*") if path.is_file())))
+def test_imports(sample):
+    check_import(sample[0].name, sample[1])
+
+
+@fuzz
+@given(st.sampled_from(["projects.json", "export.json"]), st.data())
+def test_imports_of_another_shape(name, data):
+    check_import(name, json.dumps(data.draw(reshaped(json.loads((FIXTURES / "import" / name).read_text())))).encode())
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_payloads(repo, host):
+    @fuzz
+    @given(st.sampled_from(rows(f"hosts/{host}/payloads.jsonl")).flatmap(reshaped))
+    def check(payload):
+        if isinstance(payload, dict) and (event := adapter(host).event(payload)):
+            Lifecycle(event._replace(host=host, session="s", turn="", cwd=str(repo.path))).handle()
+
+    check()
+    assert failures.recent(repo.project.id) == []
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_transcripts(work, host):
+    @fuzz
+    @given(st.sampled_from(rows(f"hosts/{host}/transcript.jsonl")).flatmap(reshaped), st.binary(max_size=20))
+    def check(row, noise):
+        size = (work / "t").write_bytes(noise + b"\n" + json.dumps(row).encode() + b"\n")
+        assert read_transcript(host, str(work / "t"), 0)[1] == size
+
+    check()
+
+
+@fuzz
+@given(
+    st.lists(st.text(":0a1 \n.AM/", max_size=20) | st.sampled_from([":100644 100644 0a 1b M", ".a/x", "r 1a r 00\n"]))
+)
+def test_gits_output(fields):
+    for deleted in (False, True):
+        assert all(f".a/{version.name}" in fields for version in parse_raw_log(fields, ".a/", deleted=deleted))
+    assert all(word.isalnum() or word in ("--not", "--remotes") for word in pushed_revisions("".join(fields)))
