@@ -101,7 +101,7 @@ def todo_list(
     everything: Annotated[bool, typer.Option("--all", help="Also those that are done.")] = False, json: Json = False
 ) -> None:
     """List the open todos, oldest first."""
-    memory = common.checkout().load()
+    memory = common.checkout().load(finished=everything)
     todos = memory.entries(TODO) if everything else memory.open_todos()
     output.listing(todos, json, 'No open todos. Add one: gitproj todo add "TEXT"', held=memory.held)
 

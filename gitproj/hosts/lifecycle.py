@@ -90,7 +90,7 @@ class Lifecycle:
             self.save(Session(briefed=""))
             return self.offer(found)
         checkout = self.checkout(found)
-        memory = checkout.load()
+        memory = checkout.load(finished=False)
         current = brief.fingerprint(checkout, memory, self.event.session)
         outdated = brief.is_outdated(self.state.get("briefed", ""), current)
         # Where it cannot be noted that the brief was given, giving it with every prompt would drown the session.

@@ -14,7 +14,7 @@ from gitproj.git.repo import Head, Repo, find_repo
 from gitproj.git.run import Git
 from gitproj.memory.view import Memory
 from gitproj.store import folder
-from gitproj.store.entry import Entry, Source, new_id
+from gitproj.store.entry import TODO, Entry, Source, new_id
 from gitproj.store.homes import state_path
 from gitproj.store.lock import COMMAND_WAIT
 from gitproj.store.records import Records
@@ -92,11 +92,15 @@ class Checkout:
                 return self.repo.head(self.git)
         return Head()
 
-    def load(self, folders: Iterable[str] = folder.ALL_FOLDERS) -> Memory:
+    def load(self, folders: Iterable[str] = folder.ALL_FOLDERS, *, finished: bool = True) -> Memory:
+        """Who needs no `finished` todos is spared the time to load them."""
         deadline = math.inf if self.git.deadline is None else time.monotonic() + HURRIED_READ_SECONDS
-        scan = self.store.scan(folders, deadline)
+        scan = self.store.scan(folders, deadline, finished=finished)
         self.problems = scan.problems
         memory = Memory(scan, self.records.undone_ids(), set())
+        # An undone closing opens its todo again, and so would a second file of a todo whose closing is left out.
+        if scan.left_out and not memory.undone.union(memory.by_kind[TODO]).isdisjoint(scan.left_out):
+            return self.load(folders)
         if scan.unsettled:
             from gitproj.memory.trust import settle
 
@@ -105,11 +109,11 @@ class Checkout:
         return memory
 
     @contextmanager
-    def writing(self, wait: float = COMMAND_WAIT) -> Iterator[Memory]:
+    def writing(self, wait: float = COMMAND_WAIT, *, finished: bool = True) -> Iterator[Memory]:
         """The memory, which no other gitproj process changes until the block ends."""
         with self.store.locked(wait):
             self._last_stamp = ""
-            memory = self.load()
+            memory = self.load(finished=finished)
             self.store.sweep()
             yield memory
 

@@ -41,7 +41,7 @@ def add(
 ) -> Saved:  # fmt: skip
     """Record a todo, note or decision. A text that is already there is not doubled; typed by a person, it is theirs."""
     asked, secrets = _checked(Entry("", kind, "", text, why=why))
-    with checkout.writing() as memory:
+    with checkout.writing(finished=False) as memory:
         replaced = (
             find(replaces, memory.entries(DECISION), "decision", likely=current(memory, DECISION)) if replaces else None
         )

@@ -174,14 +174,17 @@ def _write(checkout: Checkout, session: str, work: _Work) -> TurnResult:
         seen = records.checklist(session)
         if not checklist.has_movement(seen, work.items):
             return TurnResult(skipped="no-work")
-        if not (plan := checklist.sync(seen, work.items, _whole(checkout.load()).open_todos())).add and not plan.close:
+        if (
+            not (plan := checklist.sync(seen, work.items, _whole(checkout.load(finished=False)).open_todos())).add
+            and not plan.close
+        ):
             with suppress(GitprojError):
                 records.save_checklist(session, plan.seen)
             return TurnResult(skipped="no-work")
     queue = earlier if any(old.turn == work.turn for old in earlier) and not work.resumed else [*earlier, work]
-    with checkout.writing(LOCK_WAIT) as memory:
+    with checkout.writing(LOCK_WAIT, finished=False) as memory:
         counts = [
-            _write_one(checkout, _whole(checkout.load() if number else memory), session, one)
+            _write_one(checkout, _whole(checkout.load(finished=False) if number else memory), session, one)
             for number, one in enumerate(queue)
         ]
     written = sum(count or 0 for count in counts)

@@ -46,6 +46,8 @@ class Scan:
         # Files that were not written by gitproj here, and whose origin has not been looked into yet.
         self.unsettled: set[str] = set()
         self.complete = True
+        # Ids of the finished todos and closings that are not among the entries.
+        self.left_out: list[str] = []
 
 
 class Store:
@@ -84,18 +86,20 @@ class Store:
         if found > FORMAT:
             raise BadFile(f"{path} says format {found}, which is newer than this gitproj reads", "upgrade gitproj")
 
-    def scan(self, folders: Iterable[str] = ALL_FOLDERS, deadline: float = math.inf) -> Scan:
+    def scan(self, folders: Iterable[str] = ALL_FOLDERS, deadline: float = math.inf, *, finished: bool = True) -> Scan:
+        """Without `finished`, closed todos and their closings may be left out."""
         self.check_format()
         scan, make = Scan(), tuple.__new__
         for folder in folders:
             cache = self._cache(folder)
             try:
                 self._real_folder(folder)
-                scan.complete &= cache.refresh(deadline)
+                scan.complete &= cache.refresh(deadline, finished=finished)
             except (BadFile, PermissionError) as error:
                 scan.problems[folder] = str(error)
                 continue
             rows = cache.rows
+            scan.left_out += cache.packed_ids.split("\0") if cache.packed_ids else ()
             scan.entries += [make(Entry, values) for row in rows.values() for values in row[5]]
             for name in [name for name, row in rows.items() if not row[2] or row[3] or row[4]]:
                 _, _, settled, problem, secrets, _ = rows[name]

@@ -94,7 +94,7 @@ def test_neither_a_second_import_nor_a_teammates_adds_anything(work, repo, remot
         ),
         (
             "export.json",
-            '{"gitproj": 1, "entries": [{"kind": "note", "entry": "a"}, {"kind": "note", "entry": {"id": "../x", "text": "b"}}]}',
+            '{"gitproj": 1, "entries": [{"kind": "note", "entry": "a"}, {"kind": "note", "entry": {"id": "../x"}}]}',
             "entry 2",
         ),
         ("export.json", '{"gitproj": 2}', "upgrade"),
