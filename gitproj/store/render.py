@@ -57,7 +57,7 @@ def fields(entry: Entry) -> dict[str, Any]:
         "commit": entry.commit,
         "source": entry.source_kind and tag | {"kind": entry.source_kind},
         "hash": entry.automatic and entry.text and content_hash(entry),
-        "kept": not entry.source_kind and entry.session and tag,
+        "kept": not entry.source_kind and (entry.session or entry.turn) and tag,
     }
     return {name: value for name, value in stored.items() if value} | dict(json.loads(entry.extra or "{}"))
 

@@ -7,7 +7,8 @@ scalar stays the text that was typed: `no`, `1.50` and `007` are not a boolean a
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, events
+from ruamel.yaml import events
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import YAMLError
 
 MAX_DEPTH = 20
@@ -109,7 +110,8 @@ def load_items(text: str) -> list[Item]:
             if line.startswith("<<<<<<< "):
                 raise YamlError(number, "holds git conflict markers")
     try:
-        return list(_Builder(YAML(typ="safe").parse(text)).items())
+        # Not `YAML().parse`, which makes a class for every file and keeps its buffers until a garbage collection.
+        return list(_Builder(iter(CParser(text).get_event, None)).items())
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line_number = mark.line if mark else text.encode()[: getattr(error, "position", 0)].count(b"\n")

@@ -95,6 +95,12 @@ def test_entry_files_made_of_syntax(pieces):
     check_entry_file("notes/a.yaml", "".join(pieces).encode())
 
 
+@pytest.mark.parametrize("found", [b"{text: a, source: {turn: t, kind: auto}, hash: other}"])
+def test_what_fuzzing_found(found):
+    assert parse_file("notes/a.yaml", found).entries
+    check_entry_file("notes/a.yaml", found)
+
+
 def check_import(name, data):
     with tempfile.TemporaryDirectory() as folder, suppress(GitprojError):
         path = Path(folder, "backlog/tasks" if name.startswith("task-") else "", name)
