@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _UNITS = (("y", 365 * 86400), ("mo", 30 * 86400), ("d", 86400), ("h", 3600), ("m", 60))
 
 
@@ -28,9 +29,23 @@ def from_seconds(seconds: float) -> str:
     return _stamp(datetime.fromtimestamp(seconds, UTC))
 
 
+def _year_first(typed: str) -> str:
+    """Turn round a date that ends with its year, unless it can be read two ways."""
+    if not (date := re.match(r"(\d\d?|[A-Z]+)([-/. ]) ?(\d\d?|[A-Z]+)[-/., ]+(\d{4})", typed)):
+        return typed
+    first, second = (str(_MONTHS.index(part[:3]) + 1) if part[:3] in _MONTHS else part for part in date.group(1, 3))
+    if not (first + second).isdecimal():
+        return typed
+    month_first = date[1].isalpha() or int(second) > 12
+    if not (month_first or date[3].isalpha() or date[2] == "." or int(first) > 12 or int(first) == int(second)):
+        raise ValueError(f"{typed[:40]!r} can be read as two dates; write it like 2027-01-04")
+    month, day = (first, second) if month_first else (second, first)
+    return f"{date[4]}-{month}-{day}{typed[date.end() :]}"
+
+
 def parse(typed: str) -> str:
-    """The stamp of a date that starts with its year, with or without a time. No zone means UTC."""
-    spelled = re.sub(r"\s*(UTC|GMT)$", "Z", typed.strip().upper())
+    """The stamp of a date, with or without a time. No zone means UTC."""
+    spelled = _year_first(re.sub(r"\s*(UTC|GMT)$", "Z", " ".join(typed[:100].upper().split())))
     if date := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(?=:))?", spelled):
         hour = f"T{date[4]:0>2}" if date[4] else ""
         spelled = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{hour}{spelled[date.end() :].replace(' ', '')}"

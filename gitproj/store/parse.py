@@ -89,7 +89,7 @@ def entry_from(value: Any, kind: str, default_at: str) -> tuple[Entry, int]:
         got.id("replaces"), got.text("description"),
     )  # fmt: skip
     if kind == kinds.WORKLOG:
-        paths, outcome = got.texts("paths"), got.text("outcome")
+        paths, outcome = got.texts("paths"), got.text("outcome").lower()
         if any(map(climbs, paths)):
             raise ValueError("a path holds `../`")
         total = int(count or len(paths))

@@ -35,7 +35,7 @@ def path() -> str:
 class Registry:
     def __init__(self) -> None:
         self._saved = read_json_object(path())
-        if self._saved.get("format", FORMAT) != FORMAT:
+        if self._saved.get("format") not in (None, FORMAT, str(FORMAT)):
             raise BadFile(
                 f"{path()} has format {self._saved['format']}; this gitproj reads {FORMAT}", "upgrade gitproj"
             )

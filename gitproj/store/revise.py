@@ -15,7 +15,7 @@ from gitproj.errors import BadFile
 from gitproj.store.entry import Entry
 from gitproj.store.parse import parse_file
 from gitproj.store.render import File, fields, is_generated, log_file
-from gitproj.store.safeyaml import load_items
+from gitproj.store.safeyaml import load_items, tidy
 
 
 def without(file: File, ids: Collection[str]) -> File | None:
@@ -69,7 +69,7 @@ def _round_trip(file: File, change: Callable[[Entry], Entry | None]) -> File:
     text, output = texts.decode(file.data), io.StringIO()
     entries = iter(file.entries)
     try:
-        documents = list(yaml.load_all(text.replace("\r\n", "\n")))
+        documents = list(yaml.load_all(tidy(text).replace("\r\n", "\n")))
         places: list[tuple[list[Any], int]] = []
         for number, top in enumerate(documents):
             places += [(top, index) for index in range(len(top))] if isinstance(top, list) else [(documents, number)]

@@ -4,6 +4,7 @@ The value is built from the parser's events, so that limits apply while reading,
 scalar stays the text that was typed: `no`, `1.50` and `007` are not a boolean and two numbers.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -103,6 +104,13 @@ class _Builder:
                         yield Item(value, child.start_mark.line, self.last_line)
 
 
+def tidy(text: str) -> str:
+    """Spaces where a person typed what YAML never takes there: a tab to indent, or a no-break space after a key."""
+    if "\t" in text:
+        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+    return re.sub(r"(?m)^([ -]*+\w++:|[ ]*+-)\xa0", r"\1 ", text) if "\xa0" in text else text
+
+
 def load_items(text: str) -> list[Item]:
     """Everything at the top of `text`. Raises YamlError, which names the line."""
     if "<<<<<<< " in text:
@@ -111,7 +119,7 @@ def load_items(text: str) -> list[Item]:
                 raise YamlError(number, "holds git conflict markers")
     try:
         # Not `YAML().parse`, which makes a class for every file and keeps its buffers until a garbage collection.
-        return list(_Builder(iter(CParser(text).get_event, None)).items())
+        return list(_Builder(iter(CParser(tidy(text)).get_event, None)).items())
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line_number = mark.line if mark else text.encode()[: getattr(error, "position", 0)].count(b"\n")

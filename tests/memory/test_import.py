@@ -44,6 +44,13 @@ def test_beads(repo):
     assert texts(repo.project.decisions() + repo.project.notes()) == ["Carts live in Redis", "Money is stored in cents"]
 
 
+def test_beads_as_an_array(repo):
+    lines = (SAMPLES / "beads/issues.jsonl").read_text().splitlines()
+    repo.cli("import", repo.write("list.json", f"[{','.join(lines)}]"))
+    assert len(repo.project.todos(all=True)) == 2
+    assert repo.json("import", SAMPLES / "beads")["added"] == 0
+
+
 def test_backlog(repo):
     assert "readme.md: it has no front matter" in repo.out("import", SAMPLES)
     assert todos(repo) == [

@@ -53,6 +53,8 @@ def test_a_log_line_stores_paths_and_derives_its_sentence():
         b"- Use tabs\n",
         b"- text: Use tabs\n  at: 2027/1/4 9:05\n",
         b"Use tabs",
+        b"- id: a\n\ttext: Use tabs\n",
+        "text:\xa0Use tabs\n".encode(),
         b"---\nText: |\n  Use tabs\n...\n",
         b'{"text": "Use tabs", "pinned": false}',
         "text: Use tabs\n".encode("utf-16"),
@@ -64,6 +66,18 @@ def test_files_as_people_save_them(repo, content):
     assert (note.text, note.source) == ("Use tabs", None)
     repo.project.edit(note.id, "Use spaces")
     assert [(edited.id, edited.text) for edited in repo.project.notes()] == [(note.id, "Use spaces")]
+
+
+@pytest.mark.parametrize(
+    "typed", ["2026-11-23", "23.11.2026", "23/11/2026", "11/23/2026", "23 Nov 2026", "November 23, 2026 00:00 UTC"]
+)
+def test_dates_as_people_type_them(typed):
+    assert parse_file("notes/a.yaml", f"text: a\nat: {typed}".encode()).entries[0].at == "2026-11-23T00:00:00.000000Z"
+
+
+def test_a_date_that_can_be_read_two_ways_is_not_guessed():
+    with pytest.raises(GitprojError, match="line 1: '3/11/2026' can be read as two dates"):
+        parse_file("notes/a.yaml", b"text: a\nat: 3/11/2026")
 
 
 def test_a_rewrite_keeps_comments_unknown_keys_and_line_endings(repo):

@@ -47,14 +47,16 @@ def read(path: str, root: str, name: str | None = None) -> Batch:
         raise BadFile(f"{path} is nested too deeply") from None
     except ValueError as error:
         if path.lower().endswith(".jsonl") or "Extra data" in str(error):
-            return beads.read(path, text)
+            return beads.read(path, text.split("\n"), "line")
         raise BadFile(f"{path} is not valid JSON: {error}") from None
     if isinstance(value, dict) and "gitproj" in value:
         return exported.read(path, value)
     if isinstance(value, dict) and "projects" in value:
         return ankita.read(path, value, root, name)
-    if isinstance(value, dict) and value.keys() & {"title", "_type"}:
-        return beads.read(path, json.dumps(value))
+    # One record, or the array that `bd list --json` prints.
+    records = value if isinstance(value, list) else [value]
+    if all(isinstance(record, dict) and record.keys() & {"title", "_type"} for record in records[:1]):
+        return beads.read(path, map(json.dumps, records), "record")
     raise _unknown(path)
 
 

@@ -44,7 +44,7 @@ def read(folder: str) -> Batch:
                     batch.skip("it has no front matter with a title")
                     continue
                 at = time_of(fields, "created_date") or time_of(fields, "date")
-                description = re.sub(r"(?m)^<!-- [A-Z_:]+ -->\n?", "", body).strip()
+                description = re.sub(r"(?m)^<!-- [A-Z_:]+ --> *\n?", "", body).strip()
                 # Ids repeat in real projects, and a task keeps its id and date when it is renamed or moved.
                 entry_id = batch.id_for(kind, texts.key(text_of(fields, "id")), at)
                 done = kind == TODO and (name == "completed" or texts.key(text_of(fields, "status")) in finished)

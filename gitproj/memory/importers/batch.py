@@ -1,5 +1,6 @@
 """What the importers share: reading a source file, and collecting checked entries."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -63,7 +64,8 @@ class Batch:
         try:
             yield
         except (ValueError, RecursionError) as error:
-            raise BadFile(f"{where}: {error}", NOTHING_IMPORTED) from None
+            cause = f"not valid JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
+            raise BadFile(f"{where}: {cause}", NOTHING_IMPORTED) from None
 
     def skip(self, why: str) -> None:
         self.skipped.append(f"{self._where}: {why}")

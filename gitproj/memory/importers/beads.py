@@ -1,6 +1,7 @@
 """beads' `issues.jsonl`."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from gitproj.memory.importers.batch import Batch, text_of, time_of
@@ -14,12 +15,12 @@ _PARTS = {
 }
 
 
-def read(path: str, text: str) -> Batch:
+def read(path: str, lines: Iterable[str], unit: str) -> Batch:
     batch = Batch("beads")
     newest: dict[tuple[bool, str], tuple[str, str, Any]] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if line.strip():
-            with batch.record(where := f"{path}: line {number}"):
+            with batch.record(where := f"{path}: {unit} {number}"):
                 record = json.loads(line)
                 is_memory = text_of(record, "_type") == "memory"
                 if not (name := text_of(record, "key" if is_memory else "id")):

@@ -23,7 +23,7 @@ def _as_typed(value: Any, depth: int = 1) -> Any:
 
 
 def read(path: str, export: dict[str, Any]) -> Batch:
-    if str(export["gitproj"]) != str(FORMAT):
+    if export["gitproj"] not in (FORMAT, str(FORMAT)):
         raise BadFile(
             f"{path} has export format {export['gitproj']!r:.20}; this gitproj reads {FORMAT}", "upgrade gitproj"
         )
