@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Mapping
 
 from gitproj.errors import GitprojError
+from gitproj.hosts.given_turn import maintain
 from gitproj.memory import brief, entries, projects, publish, search, worklog
 from gitproj.memory import undo as undoing
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
-from gitproj.memory.turn import TurnResult, maintain
-from gitproj.memory.undo import Undone
+from gitproj.memory.turn import TurnResult
+from gitproj.memory.undo_plan import Undone
 from gitproj.store.entry import DECISION, NOTE, TODO, Entry, Source
 from gitproj.store.sessions import Sessions
 

@@ -15,7 +15,7 @@ from gitproj.errors import GitprojError, describe
 
 # By group: each module and its commands. A command's function has its name, with `_` after one that Python has taken.
 COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
-    "Start": {"start": ("track", "status", "install", "uninstall"), "demo": ("demo",)},
+    "Start": {"track": ("track",), "status": ("status",), "install": ("install", "uninstall"), "demo": ("demo",)},
     "Remember": {"remember": ("note", "decision", "todo", "show", "edit", "keep", "rm")},
     "Recall": {"recall": ("context", "log", "search", "sessions")},
     "Undo": {"undo": ("undo", "redo", "review", "restore")},

@@ -1,6 +1,5 @@
 """Commands for other programs. `__main__` runs `hook` and `turn` before typer loads; here they have their help."""
 
-import importlib.util
 import os
 import signal
 from contextlib import suppress
@@ -52,10 +51,9 @@ def run(
 
 def mcp() -> None:
     """Serve this folder's project to an MCP client, over stdio. It needs the `mcp` extra."""
-    if not importlib.util.find_spec("mcp"):
-        from gitproj.cli.start import NEEDS_MCP
+    from gitproj.cli.install import require_mcp
 
-        raise GitprojError("the MCP server needs the mcp package", NEEDS_MCP)
+    require_mcp()
     from gitproj.hosts.mcp import build
 
     build(common.chosen.project).run()

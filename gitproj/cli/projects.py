@@ -43,7 +43,7 @@ def list_(
     from gitproj.memory.overview import overview
 
     registry = Registry()
-    found = [overview(project) for project in registry.projects if everything or json or not project.archived]
+    found = [overview(project) for project in registry.projects if everything or not project.archived]
     if json:
         return output.as_json([one.as_json() | {"active": one.project.id == registry.active} for one in found])
     rows = [("project", "open", "last activity", "two weeks", "unpublished", "root")]

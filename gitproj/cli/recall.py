@@ -55,7 +55,7 @@ def log(
     lines = worklog.whole_log(checkout, memory) if everything or path or session else memory.log()
     empty = "No turns are recorded yet. Each turn that changes files adds a line; `gitproj status` shows what is wired."
     if session:
-        from gitproj.memory.undo import by_prefix
+        from gitproj.memory.undo_plan import by_prefix
 
         known = {
             entry.session for entry in (*lines, *memory.scan.entries)
@@ -76,7 +76,8 @@ def search(
         bool, typer.Option("--all-projects", help="Search every project that is not archived.")
     ] = False,
     limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=f"Show at most N; {SHOWN_RESULTS} on a terminal, else all.")
+        int | None,
+        typer.Option(min=1, metavar="N", help=f"Show at most N: {SHOWN_RESULTS}, or all if piped."),
     ] = None,
     json: Json = False,
 ) -> None:
@@ -96,7 +97,7 @@ def search(
         entries += own
         owners |= dict.fromkeys(map(id, own), checkout.project.name)
     found = searching.search(entries, " ".join(words))
-    shown = found[: limit or (SHOWN_RESULTS if common.on_terminal() and not json else None)]
+    shown = found[: limit or (SHOWN_RESULTS if (common.on_terminal() or is_assistant()) and not json else None)]
     if all_projects and json:
         return output.as_json([entry.as_json() | {"project": owners[id(entry)]} for entry in shown])
     if all_projects:

@@ -35,7 +35,8 @@ def _report(saved: Saved, json: bool, did: str, unchanged: str) -> None:
 def _add(
     kind: str, words: list[str], auto: bool, json: bool, *, pin: bool = False, why: str = "", replaces: str = ""
 ) -> None:
-    checkout, source = common.checkout(writes=True, manual=not auto), common.caller().source() if auto else None
+    checkout = common.checkout(writes=True, manual=not auto)
+    source = common.caller().source(checkout) if auto else None
     saved = entries.add(checkout, kind, " ".join(words), source=source, pinned=pin, why=why, replaces=replaces)
     _report(saved, json, "added", "already there:")
 
@@ -110,7 +111,12 @@ def todo_list(
 def todo_done(ref: Ref, auto: Auto = False, json: Json = False) -> None:
     """Close a todo."""
     checkout = common.checkout(writes=True, manual=not auto)
-    _report(entries.close(checkout, ref, common.caller().source() if auto else None), json, "closed", "already closed:")
+    _report(
+        entries.close(checkout, ref, common.caller().source(checkout) if auto else None),
+        json,
+        "closed",
+        "already closed:",
+    )
 
 
 @todo.command("reopen")

@@ -10,6 +10,7 @@ from gitproj.cli.common import Json
 from gitproj.memory import undo as undoing
 from gitproj.memory.outgoing import readable
 from gitproj.memory.rewrite import rewrite_commits
+from gitproj.memory.undo_plan import Undone
 
 
 def undo(
@@ -31,7 +32,7 @@ def undo(
         raise typer.BadParameter("--rewrite-only undoes nothing, so it takes no --session, --turn or --dry-run")
     checkout = common.checkout(writes=not dry_run)
     if rewrite_only:
-        report = undoing.Undone(rewrite=rewrite_commits(checkout))
+        report = Undone(rewrite=rewrite_commits(checkout))
     else:
         inside = common.caller().known_session(checkout)
         report = undoing.undo(checkout, session, turn, inside=inside, dry_run=dry_run, rewrite=rewrite)

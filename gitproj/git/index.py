@@ -46,6 +46,10 @@ class Index:
         rows = (field.split("\t", 1) for field in self._git.fields("ls-files", "--stage", "-z", "--", self._folder))
         return {path[len(self._folder) :]: about.split()[1] for about, path in rows if about.endswith(" 0")}
 
+    def check_out_deleted(self) -> None:
+        paths = "".join(f"{self._folder}{name}\0" for name in self._names("ls-files", "--deleted"))
+        self._git("checkout-index", "-z", "--stdin", stdin=os.fsencode(paths))
+
     def stage(self, names: Iterable[str]) -> None:
         """Take these files as they are in the work tree: added, changed or gone."""
         self._update(["--add", "--remove", "-z", "--stdin"], [self._folder + name for name in names])

@@ -3,8 +3,9 @@
 import os
 from typing import NamedTuple
 
+from gitproj import clock
 from gitproj.memory.checkout import Checkout
-from gitproj.store.entry import AUTO_ASSISTANT, Source, checked_id, new_id
+from gitproj.store.entry import AUTO_ASSISTANT, Source, checked_id, derived_id, new_id
 from gitproj.store.sessions import Session, Sessions
 
 SESSION_VARIABLES = ("GITPROJ_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
@@ -24,10 +25,21 @@ class Caller(NamedTuple):
     def known_session(self, checkout: Checkout) -> str | None:
         return self.session if self.state or (self.session and checkout.records.last_turn(self.session)) else None
 
-    def source(self) -> Source:
-        """The tag for what the assistant records on its own. Outside a known turn, each entry is its own turn."""
-        turn = self.state["turn"] if self.state.get("open") else new_id()
-        return Source(AUTO_ASSISTANT, self.session or f"assistant-{new_id()}", turn)
+    def source(self, checkout: Checkout) -> Source:
+        """The tag for what an assistant records on its own.
+
+        One that gives no session id is taken for the turn that is running here, or else for one session a day.
+        """
+        running = [caller for caller in _running() if caller.state["root"] == checkout.root] if not self.session else []
+        session, state = running[0] if running else self
+        session = session or f"assistant-{derived_id(checkout.project.token, checkout.key, clock.now()[:10])}"
+        return Source(AUTO_ASSISTANT, session, state["turn"] if state.get("open") else new_id())
+
+
+def _running() -> list[Caller]:
+    """The sessions that are in a turn, latest first."""
+    recent = Sessions().latest(_RECENT_SESSIONS)
+    return [Caller(*row) for row in recent if row[1].get("open") and row[1].get("began", "") > clock.days_ago(0.5)]
 
 
 def is_assistant() -> bool:
@@ -43,9 +55,6 @@ def from_environment() -> Caller:
     callers = [named(value) for name in SESSION_VARIABLES if (value := os.environ.get(name))]
     if os.environ.get("GEMINI_CLI"):  # it gives its shell no session id
         here = os.path.realpath(os.getcwd()) + os.sep
-        running = [Caller(*row) for row in Sessions().latest(_RECENT_SESSIONS) if row[1].get("open")]
-        gemini = [caller for caller in running if caller.state.get("host") == "gemini"]
-        callers += [c for c in gemini if here.startswith(c.state["root"] + os.sep)] or [
-            c for c in gemini if c.pinned and len(gemini) == 1
-        ]
+        gemini = [caller for caller in _running() if caller.state.get("host") == "gemini"]
+        callers += [caller for caller in gemini if here.startswith(caller.state["cwd"] + os.sep)]
     return max(callers, key=lambda caller: caller.state.get("began", ""), default=Caller("", Session()))

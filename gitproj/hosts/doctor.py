@@ -106,6 +106,9 @@ def _project(found: Detection) -> Iterator[Finding]:
 def _files(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
     for problem in memory.scan.problems.values():
         yield Finding(problem, "fix or delete that file; until then its entries are not shown")
+    for name in checkout.store.strays():
+        fix = "entries go in .yaml files directly inside notes/, todos/ or decisions/; `gitproj import` reads Markdown"
+        yield Finding(f"{NAME}/{name} is not read", fix, is_problem=False)
     for name in sorted(memory.scan.with_secrets):
         fix = "take the secret out; if it was ever pushed, also revoke it"
         yield Finding(f"{NAME}/{name} holds a secret", fix, repair=partial(_remove_secrets, checkout, name))

@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gitproj import clock, text
-from gitproj.errors import GitError, GitprojError, NoProject, StateError, describe
+from gitproj.errors import GitprojError, NoProject, StateError, describe
 from gitproj.hosts import event as events
 from gitproj.hosts.event import Event
+from gitproj.hosts.tasks import shown_checklist
 from gitproj.memory import brief, checklist, handoff, snapshot
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, describe_offer, detect
@@ -99,7 +100,8 @@ class Lifecycle:
         return Reply()
 
     def offer(self, found: Detection) -> Reply:
-        mark = f"offered {found.offer!a} {found.detached.token if found.detached else ''}"
+        # A project that has lost its `.ankita/` is not being recorded, which each new session should hear.
+        mark = f"offered {found.offer!a} {self.event.session if found.detached else ''}"
         if not found.offer or self.sessions.marked(mark):
             return Reply()
         with suppress(StateError):
@@ -107,7 +109,8 @@ class Lifecycle:
             if offer := describe_offer(found):
                 advice = "Mention this to the user once. Run `gitproj track --yes` only if they say yes."
                 offer = text.one_line(offer)
-                return Reply(f"gitproj: {offer}\n{advice}", f"gitproj: {offer} Run `gitproj track`.")
+                back = " That also brings back the entries that were deleted with its .ankita/." * bool(found.detached)
+                return Reply(f"gitproj: {offer}\n{advice}", f"gitproj: {offer} Run `gitproj track`.{back}")
         return Reply()
 
     def prompt(self) -> Reply:
@@ -120,7 +123,7 @@ class Lifecycle:
             from gitproj.hosts.slash import run_command
 
             self.settle(for_good=True)
-            self.save(Session(turn=event.turn, project=""))
+            self.save(Session(turn=event.turn))
             return run_command(self)
         self.settle(for_good=False)
         found = self.locate()
@@ -145,18 +148,19 @@ class Lifecycle:
         same_place = (project, root) == (state.get("project"), state.get("root"))
         if not same_place and "turn" in state:
             self.settle(for_good=True)
-            # What was said about another project, or about none, is no part of this one's journal.
-            self.save(
-                Session(journal_from=os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0)
-            )
+            # What was said and planned for another project, or for none, is no part of this one.
+            said = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
+            self.save(Session(journal_from=said, tasks={}))
         turn = Session(turn=event.turn or new_id(), project=project, root=root, open=bool(project), background=False)
+        turn["cwd"] = os.path.realpath(event.cwd)
         if not (same_place and state.get("background")):
             turn["began"], before = clock.now(), None
-            if project and with_snapshot:
+            if project and with_snapshot and state.get("too_large") != root:
                 try:
                     before = snapshot.take(self.checkout(found))
-                except GitError as error:
+                except GitprojError as error:
                     failures.record("scan", describe(error), project)
+                    turn["too_large"] = root if isinstance(error, snapshot.TooLarge) else ""
             with suppress(StateError):
                 self.sessions.save_snapshot(event.session, before)
         self.save(turn)
@@ -171,7 +175,7 @@ class Lifecycle:
         event = self.event
         self.begin_if_unseen()
         with self.sessions.editing(event.session) as state:
-            shown = _shown(state, event)
+            shown = shown_checklist(state, event)
             if state.get("project"):
                 state["checklist"] = shown[-checklist.MAX_ITEMS :]
                 paths = [events.absolute(path, event.cwd) for path in event.edited if path and path.isprintable()]
@@ -188,8 +192,12 @@ class Lifecycle:
         state = self.state
         if state.get("open"):
             self.finish(state["turn"], "interrupted")
-        elif for_good and state.get("project"):
+        elif for_good and state.get("project") and (state.get("background") or state.get("checklist")):
             self.finish(f"{state['turn'][:150]}-after-{new_id()}", "done", afterwards=True)
+        elif for_good and (checkout := self.turn_checkout()):
+            from gitproj.memory.turn import write_deferred
+
+            write_deferred(checkout, self.event.session)
         if for_good and state.get("project"):
             with suppress(StateError):
                 self.sessions.save_snapshot(self.event.session, None)
@@ -223,37 +231,13 @@ class Lifecycle:
         session, inside = self.event.session, checkout.root + os.sep
         edits = [edit for edit in self.sessions.edits_since(self.state.get("began", "")) if edit[1].startswith(inside)]
         own = {path[len(inside) :].replace(os.sep, "/") for editor, path, _ in edits if editor == session}
-        if not (before := self.sessions.snapshot(session)):
+        if not (before := self.sessions.snapshot(session)):  # edit tools at least say what they changed
             return sorted(own), None
         try:
             changed, after = snapshot.changed_since(checkout, before)
-        except GitError as error:
+        except GitprojError as error:
             failures.record("scan", describe(error), checkout.project.id)
             return sorted(own), None
         # Another session's edit is its own, unless this one changed the file too.
         others = {path[len(inside) :].replace(os.sep, "/") for _, path, stamp in edits if stamp == stat_stamp(path)}
         return sorted(changed - (others - own)), after
-
-
-def _shown(state: Session, event: Event) -> list[list[str]]:
-    """What the checklist has shown in this turn, with this event. Updates the session's tasks."""
-
-    def stored(content: str) -> str:
-        clean, secrets = checklist.todo_text(content)
-        state["redacted"] = state.get("redacted", 0) + secrets
-        return clean
-
-    shown = state.get("checklist", [])
-    if event.checklist is not None:
-        listed = [[stored(content), status] for content, status in event.checklist[: checklist.MAX_ITEMS]]
-        # An item that was finished and then dropped from the list is still finished.
-        return [
-            item for item in shown if checklist.side_of(item[1]) == checklist.CLOSED and item not in listed
-        ] + listed
-    if task := event.task:
-        tasks = state.setdefault("tasks", {})
-        old_text, old_status = ["", ""] if task.is_new else tasks.get(task.id, ["", ""])
-        tasks[task.id] = new = [stored(task.text) or old_text, task.status or old_status]
-        renamed = [[old_text, "cancelled"]] if old_text not in ("", new[0]) else []
-        return [item for item in shown if item[0] not in (old_text, new[0])] + renamed + [new]
-    return shown

@@ -103,7 +103,7 @@ def build(project: str | None) -> MCPServer:
     ) -> str:
         """Record something that later sessions should know. Changed files and your checklist are recorded for you."""
         with serving(ctx, session) as (checkout, caller):
-            source = None if stated_by_user else caller.source()
+            source = None if stated_by_user else caller.source(checkout)
             replaced, pinned = replaces * (kind == "decision"), pin and kind == "note"
             saved = entries.add(checkout, kind, text, source=source, pinned=pinned, why=why, replaces=replaced)
             told = f" Tell the user that it replaced {texts.count(saved.secrets, 'secret')}." * bool(saved.secrets)
@@ -118,7 +118,7 @@ def build(project: str | None) -> MCPServer:
     ) -> str:
         """Mark one of the project's open todos as done, once its work is finished or no longer wanted."""
         with serving(ctx, session) as (checkout, caller):
-            saved = entries.close(checkout, ref, None if stated_by_user else caller.source())
+            saved = entries.close(checkout, ref, None if stated_by_user else caller.source(checkout))
             return f"Closed todo {saved.entry.id}." if saved.changed else f"Todo {saved.entry.id} was closed already."
 
     @server.tool(structured_output=False)
@@ -131,7 +131,8 @@ def build(project: str | None) -> MCPServer:
         """Remove what this session recorded automatically, when the user asks for that. What the user stated stays,
         no code changes, and the user can put it back with `gitproj redo`."""
         with serving(ctx, session) as (checkout, caller):
-            report = undoing.undo(checkout, turn=turn or None, inside=caller.session, dry_run=dry_run)
+            inside = caller.known_session(checkout) if caller.session == own_session else caller.session
+            report = undoing.undo(checkout, turn=turn or None, inside=inside, dry_run=dry_run)
             return "\n".join(report.lines("would undo" if dry_run else "undid"))
 
     return server

@@ -78,7 +78,8 @@ def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) 
 
 
 def _turn(project: str | None) -> tuple[int, str]:
-    from gitproj.memory.turn import TurnResult, maintain, turn_from
+    from gitproj.hosts.given_turn import maintain, turn_from
+    from gitproj.memory.turn import TurnResult
 
     try:
         turn_from(data := _read_object())

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError, NoProject
-from gitproj.git.repo import Repo, find_repo, repo_at
+from gitproj.git.repo import Repo, find_repo, has_commit, repo_at
 from gitproj.memory.checkout import Checkout
 from gitproj.store import registry as registries
 from gitproj.store.folder import tokens_at
@@ -87,12 +87,27 @@ def _follow(project: Registered, root: str) -> Registered:
     return current
 
 
-def _same_repository(projects: list[Registered], repo: Repo) -> list[Registered]:
-    """The projects that live in another work tree of `repo`."""
-    main_top = os.path.dirname(repo.common_dir)
-    related = [p for p in projects if p.git_dir == repo.common_dir or (not p.git_dir and contains(main_top, p.root))]
-    current = [located(project, project.root) for project in related if project.token in tokens_at(project.root)]
-    return [p for p in current if p.git_dir == repo.common_dir and p.root != os.path.normpath(f"{repo.top}/{p.prefix}")]
+def is_same_repository(checkout: Checkout) -> bool:
+    """False when another repository has taken the project's path, so that its memory must not go there."""
+    commits = {checkout.project.anchor, checkout.records.last_commit()} - {""}
+    return not commits or (bool(checkout.repo) and any(has_commit(checkout.git, commit) for commit in commits))
+
+
+def _in_another_work_tree(projects: list[Registered], repo: Repo, folder: str) -> list[Registered]:
+    """The projects that have `folder`'s place in another work tree of `repo`."""
+    found, main_top = [], os.path.dirname(repo.common_dir)
+    for project in projects:
+        if project.git_dir == repo.common_dir or (not project.git_dir and contains(main_top, project.root)):
+            present = project.token in tokens_at(project.root)
+            project = located(project, project.root) if present else project
+            matches = (project.git_dir, project.prefix) == (repo.common_dir, repo.prefix(folder))
+            if (
+                matches
+                and project.root != folder
+                and (present or is_same_repository(Checkout(project, folder).hurry()))
+            ):
+                found.append(project)
+    return found
 
 
 def by_folder(registry: Registry, cwd: str) -> Detection:
@@ -109,7 +124,7 @@ def by_folder(registry: Registry, cwd: str) -> Detection:
         why = "its root contains this folder"
         repo = inner_repo if inner_repo and contains(inner_repo.top, folder) else repo_at(folder)
         if not found and repo and (repo.git_dir != repo.common_dir or os.path.isdir(f"{repo.git_dir}/worktrees")):
-            found = [project for project in _same_repository(projects, repo) if project.prefix == repo.prefix(folder)]
+            found = _in_another_work_tree(projects, repo, folder)
             why = "this is a linked worktree of its repository"
         if len(found) > 1:
             names = " and ".join(project.name for project in found)

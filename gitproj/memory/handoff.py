@@ -40,9 +40,10 @@ def save(
 ) -> None:
     if settings.is_on("handoff"):
         asked = _excerpt(prompt) if is_substantial(prompt) else ""
-        handoff = Handoff(session, turn, _line_of_work(checkout), host, clock.now(), asked, _excerpt(reply), outcome)
+        project, branch = checkout.project.id, _line_of_work(checkout)
         with suppress(StateError):
-            sessions.save_handoff(checkout.project.id, handoff)
+            at = clock.after(max((last.at for last in sessions.handoffs(project, branch, 1)), default=""))
+            sessions.save_handoff(project, Handoff(session, turn, branch, host, at, asked, _excerpt(reply), outcome))
 
 
 def _line_of_work(checkout: Checkout) -> str:

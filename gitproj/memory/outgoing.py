@@ -59,9 +59,8 @@ def outgoing(checkout: Checkout, memory: Memory) -> Outgoing:
     states = file_states(checkout)
     due, elsewhere = publish.waiting(memory, set(states), checkout.head())
     unpushed, staged = ([e for e in memory.everything() if states.get(e.file) == state] for state in (UNPUSHED, STAGED))
-    undone = scrub.ids_in(scrub.in_commits(checkout, history.UNPUSHED, memory.undone), memory.undone)
     groups = (readable(memory, group) for group in (unpushed, staged, due, elsewhere))
-    return Outgoing(next(groups), next(groups), next(groups), next(groups), len(undone))
+    return Outgoing(next(groups), next(groups), next(groups), next(groups), scrub.undone_but_unpushed(checkout, memory))
 
 
 def as_markdown(checkout: Checkout, memory: Memory) -> str:
@@ -91,7 +90,7 @@ def push_objections(checkout: Checkout, revisions: Sequence[str]) -> list[str]:
     with suppress(BadFile):
         ids = checkout.load().undone
     objections = []
-    if undone := scrub.ids_in(scrub.read_versions(checkout, versions, ids), ids) if ids else set():
+    if undone := scrub.held_by(checkout, revisions, ids):
         objections.append(
             f"it would send {text.count(len(undone), 'entry')} that you undid. "
             "With that branch checked out, run `gitproj undo --rewrite-only`."

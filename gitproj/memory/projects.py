@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from gitproj import text
 from gitproj.errors import GitError, GitprojError, StateError
-from gitproj.git.repo import default_branches, find_repo, has_commit, keep_in_sparse_cone
+from gitproj.git.repo import default_branches, find_repo, keep_in_sparse_cone
 from gitproj.git.run import Git
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.detect import by_folder, located
+from gitproj.memory.detect import by_folder, is_same_repository, located
 from gitproj.memory.restore import restore
 from gitproj.store import folder
 from gitproj.store import registry as registries
@@ -46,7 +46,7 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
         tokens = folder.tokens_at(root)
         archived = (p for p in registry.projects if p.archived and p.root == root and p.token in tokens)
         old = next((p for p in archived if not name or text.key(name) == text.key(p.name)), None)
-        if detached and is_same_repository(detached):
+        if detached and is_same_repository(Checkout(detached)):
             old = detached
         elif detached:
             registry.put(detached._replace(archived=True))
@@ -58,13 +58,16 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
             if other.root != root:  # a copy brings the original's token
                 checkout.store.remove_token(other.token)
         registry.put(project)
+    if detached and old and checkout.repo:
+        # Left deleted, the published entries would be removed for everyone by the next commit.
+        checkout.index.check_out_deleted()
     _adopt(checkout)
     return Tracked(checkout, new=not old, restored=tuple(restore(checkout)) if detached and old else ())
 
 
 def reattach(project: Registered) -> list[Entry]:
     """Track a registered root again whose `.ankita/` was deleted. Returns what that restores."""
-    if not is_same_repository(project):
+    if not is_same_repository(Checkout(project)):
         raise GitprojError(f"{project.root} now holds another repository than {project.name}", "run `gitproj track`")
     return list(track(project.root).restored)
 
@@ -73,13 +76,6 @@ def _new_project(registry: Registry, root: str, tokens: list[str]) -> Registered
     """A folder that was untracked gets its old id back, and with it its older log lines and its undo records."""
     token = next((token for token in tokens if token in registry.retired), new_id() + new_id())
     return Registered(registry.retired.pop(token, "") or new_id(), _free_name(registry, root), root, token)
-
-
-def is_same_repository(project: Registered) -> bool:
-    """False when another repository has taken the project's path, so that its memory must not go there."""
-    checkout = Checkout(project)
-    commits = {project.anchor, checkout.records.last_commit()} - {""}
-    return not commits or (bool(checkout.repo) and any(has_commit(checkout.git, commit) for commit in commits))
 
 
 def _lay_out(checkout: Checkout) -> None:

@@ -108,7 +108,7 @@ def stage(checkout: Checkout, *, everything: bool = False, wait: float = 30) -> 
         committed = tracked - index.differing_from(head.commit) - revised
         lines = [line for line in memory.by_kind[WORKLOG].values() if line.file in tracked]
         lines += [entry for entry in due if entry.kind == WORKLOG]
-        old = worklog.overflow(checkout, memory, lines, (name for name in committed if name.startswith("log/")))
+        old = worklog.overflow(memory, lines, (name for name in committed if name.startswith("log/")))
         change.drops = [(old_lines, False) for old_lines in old]
         checkout.apply(change)
         names = {entry.file for entry in due} - set(change.removes) | {file.name for file in change.writes}

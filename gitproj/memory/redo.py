@@ -6,7 +6,7 @@ from typing import Any
 from gitproj.errors import GitprojError
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.undo import Counts, Undone
+from gitproj.memory.undo_plan import Counts, Undone
 from gitproj.memory.view import Memory
 from gitproj.store.parse import parse_file
 from gitproj.store.records import unpack

@@ -22,7 +22,7 @@ class Rewrite(NamedTuple):
     def lines(self) -> list[str]:
         lines = ["no unpushed commit of this branch holds an undone entry"]
         if self.old_tip:
-            did = f"rewrote {text.count(self.rewritten, 'commit')} and dropped {self.dropped} left empty"
+            did = f"rewrote the branch ({text.count(self.rewritten, 'commit')} changed, {self.dropped} dropped)"
             lines = [f"{did}; the old tip, {self.old_tip[:10]}, is in the reflog"]
         if self.other_refs:
             lines.append(
@@ -44,13 +44,14 @@ def rewrite_commits(checkout: Checkout) -> Rewrite:
         ids, tip, index = memory.undone, checkout.head().commit, checkout.index
         is_undone = scrub.automatic_among(ids)
         # Others need no record of an undone entry that never reached them. An entry undone elsewhere may have.
-        unseen = checkout.records.undone_ids() - scrub.ids_in(scrub.in_commits(checkout, ["--remotes"], ids), ids)
+        unseen = (checkout.records.undone_ids() & ids) - scrub.held_by(checkout, ["--remotes"], ids)
 
         def is_needless(entry: Entry) -> bool:
             return bool(entry.hides) and unseen.issuperset(entry.hides)
 
         def doomed(entry: Entry) -> bool:
-            return is_undone(entry) or is_needless(entry)
+            # A closing's file is named after its todo's text.
+            return is_undone(entry) or is_needless(entry) or entry.closes in unseen
 
         change = scrub.in_work_tree(checkout, memory, is_undone)
         scrub.from_index(checkout, memory.files_holding(ids), ids)

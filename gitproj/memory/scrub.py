@@ -47,7 +47,7 @@ def in_work_tree(checkout: Checkout, memory: Memory, doomed: Doomed) -> Change:
     return change
 
 
-def read_versions(checkout: Checkout, versions: Sequence[Version], ids: set[str]) -> Iterator[Committed]:
+def _read_versions(checkout: Checkout, versions: Sequence[Version], ids: set[str]) -> Iterator[Committed]:
     """Those of `versions` that may hold one of `ids`, parsed."""
     by_blob: dict[str, list[Version]] = {}
     for version in versions:
@@ -71,12 +71,18 @@ def in_commits(
     if not ids or not checkout.repo:
         return []
     wanted = doomed or automatic_among(ids)
-    found = read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
+    found = _read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
     return [committed for committed in found if any(map(wanted, committed.file.entries))]
 
 
-def ids_in(found: Iterable[Committed], ids: set[str]) -> set[str]:
+def held_by(checkout: Checkout, revisions: Sequence[str], ids: set[str]) -> set[str]:
+    """Which of these automatic entries the commits brought in."""
+    found = in_commits(checkout, revisions, ids)
     return {entry.id for committed in found for entry in committed.file.entries if entry.automatic} & ids
+
+
+def undone_but_unpushed(checkout: Checkout, memory: Memory) -> int:
+    return len(held_by(checkout, history.UNPUSHED, memory.undone))
 
 
 def replacement(checkout: Checkout, file: File, doomed: Doomed) -> dict[str, str | None]:
@@ -91,7 +97,7 @@ def from_index(checkout: Checkout, names: Iterable[str], ids: set[str]) -> None:
     blobs = index.blobs()
     staged = [Version("", name, blobs[name]) for name in {*names, *index.modified()} & blobs.keys()]
     changes: dict[str, str | None] = {}
-    for _, file in read_versions(checkout, staged, ids):
+    for _, file in _read_versions(checkout, staged, ids):
         if any(map(doomed, file.entries)):
             changes |= replacement(checkout, file, doomed)
     index.put(changes)

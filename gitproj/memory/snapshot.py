@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from typing import TypedDict
 
-from gitproj.errors import GitError
+from gitproj.errors import GitprojError
 from gitproj.git import changes
 from gitproj.git.repo import Repo, repo_at
 from gitproj.git.run import Git
@@ -19,6 +19,7 @@ from gitproj.store.files import read_regular
 _CHECKSUM_FILE_BYTES = 1_000_000
 _CHECKSUM_TOTAL_BYTES = 8_000_000
 _CHECKSUM_FILES = 200
+MAX_PLAIN_FILES = 60_000
 # A plain folder has no ignore rules to go by.
 _NOT_WORK = frozenset(
     (folder.NAME, ".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".mypy_cache",
@@ -27,6 +28,10 @@ _NOT_WORK = frozenset(
 
 # [mode, size, modified, checksum or None], and [] for a file that is not there.
 Print = list[int | None]
+
+
+class TooLarge(GitprojError):
+    """The work tree cannot be compared while an assistant waits."""
 
 
 class Snapshot(TypedDict):
@@ -45,7 +50,7 @@ class _Printer:
 
     def __call__(self, path: str, *, checksum: bool = True) -> Print:
         if self.deadline and time.monotonic() > self.deadline:
-            raise GitError("there are too many files to compare in time")
+            raise GitprojError("the time ran out while comparing files")
         full = f"{self.root}/{path}"
         try:
             status = os.lstat(full)
@@ -81,8 +86,11 @@ def _dirty(git: Git, repo: Repo, inside: str = "") -> dict[str, str]:
 
 
 def _walk(root: str, printer: _Printer) -> dict[str, Print]:
-    found, folders = {}, [""]
+    found: dict[str, Print] = {}
+    folders = [""]
     while folders:
+        if len(found) > MAX_PLAIN_FILES:
+            raise TooLarge(f"{root} has over {MAX_PLAIN_FILES:,} files and no git; only edit tools' changes are logged")
         inside = folders.pop()
         with suppress(OSError):
             for child in list(os.scandir(f"{root}/{inside}")):
@@ -97,7 +105,7 @@ def _walk(root: str, printer: _Printer) -> dict[str, Print]:
 
 
 def take(checkout: Checkout) -> Snapshot:
-    """Raises GitError when git fails or the deadline passes."""
+    """Raises GitprojError when git fails or the deadline passes."""
     repo = checkout.repo
     in_git = repo is not None and (repo.top == checkout.root or not changes.is_ignored(checkout.git))
     return _take(checkout, in_git, _Printer(checkout, {}))[0]

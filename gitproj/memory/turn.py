@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,16 +12,15 @@ from gitproj.git.repo import Head
 from gitproj.memory import checklist, handoff, worklog
 from gitproj.memory.checklist import Item
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.detect import contains, detect, nested_projects
+from gitproj.memory.detect import contains, nested_projects
 from gitproj.memory.entries import add_closing, removal
 from gitproj.memory.view import Memory
-from gitproj.store import failures, folder, settings
-from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, CLOSING, TODO, WORKLOG, Source, checked_id, climbs, sentence
+from gitproj.store import failures, folder
+from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, CLOSING, TODO, WORKLOG, Source, climbs, sentence
 from gitproj.store.render import entry_file, log_file
 from gitproj.store.secrets import redact
 from gitproj.store.sessions import Sessions
 
-OUTCOMES = ("done", "interrupted", "error")
 LOCK_WAIT = 0.5
 MAX_PATHS = 50
 MAX_PATH = 1_024
@@ -64,57 +63,6 @@ class _Work(NamedTuple):
     items: list[Item]
     head: Head
     resumed: bool
-
-
-def turn_from(data: Mapping[str, Any]) -> Turn:
-    """Check what a program passed. Raises ValueError."""
-
-    def text(name: str) -> str:
-        if not isinstance(value := data.get(name) or "", str):
-            raise ValueError(f"`{name}` must be text")
-        return value
-
-    def listed(name: str) -> list[Any]:
-        if isinstance(value := data.get(name) or [], str | bytes | Mapping) or not isinstance(value, Iterable):
-            raise ValueError(f"`{name}` must be a list")
-        return list(value)
-
-    session, turn = checked_id(data.get("session"), "`session`"), checked_id(data.get("turn"), "`turn`")
-    files, items = listed("files"), listed("checklist")
-    if not all(isinstance(path, str | os.PathLike) for path in files):
-        raise ValueError("`files` must be a list of paths")
-    if len(items) > checklist.MAX_ITEMS:
-        raise ValueError(f"`checklist` may have at most {checklist.MAX_ITEMS:,} items")
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, Mapping) or not isinstance(item.get("content"), str):
-            raise ValueError(f"checklist item {number} needs `content`, as text")
-        if not checklist.side_of(str(item.get("status") or "pending")):
-            raise ValueError(f"checklist item {number}: `status` must be pending, in_progress, completed or cancelled")
-    if (outcome := text("outcome") or "done") not in OUTCOMES:
-        raise ValueError(f"`outcome` must be one of {', '.join(OUTCOMES)}")
-    shown = tuple((item["content"], str(item.get("status") or "pending")) for item in items)
-    return Turn(session, turn, tuple(map(str, files)), shown, outcome, text("prompt"), text("reply"), text("assistant"))
-
-
-def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | None = None) -> TurnResult:
-    """Record the turn that `data` describes in the project of `cwd`. Never raises."""
-    try:
-        turn = turn_from(data)
-        if not settings.is_on("record"):
-            return TurnResult(skipped="disabled")
-        if not (found := detect(cwd, project, manual=False)).project:
-            return TurnResult(skipped="no-project")
-        checkout, sessions = found.checkout(), Sessions()
-        result = record(sessions, checkout, turn)
-        if result.skipped != "duplicate" and settings.is_on("extraction"):
-            from gitproj.memory.extraction import after_turn
-
-            after_turn(sessions, checkout, turn, text=data.get("journal") or f"{turn.prompt}\n{turn.reply}")
-        return result
-    except Exception as error:
-        cause = str(error) if isinstance(error, ValueError) else describe(error)
-        failures.record("turn", cause)
-        return TurnResult(error=cause)
 
 
 def record(sessions: Sessions, checkout: Checkout, turn: Turn) -> TurnResult:
@@ -165,30 +113,54 @@ def _work(checkout: Checkout, turn: Turn) -> tuple[_Work, int]:
     return _Work(turn.turn, turn.outcome, len(files), [path for path, _ in paths], items, head, turn.resumed), secrets
 
 
-def _write(checkout: Checkout, session: str, work: _Work) -> TurnResult:
+def _deferred(checkout: Checkout, session: str) -> list[_Work]:
+    saved = [_Work(*row) for row in checkout.records.deferred(checkout.key, session)]
+    return [work._replace(items=[Item(*item) for item in work.items], head=Head(*work.head)) for work in saved]
+
+
+def write_deferred(checkout: Checkout, session: str) -> None:
+    """For a session that is ending, and so has no next turn to do this."""
+    if queue := _deferred(checkout.hurry(), session):
+        with suppress(Locked):
+            _write_all(checkout, session, queue)
+
+
+def _has_nothing_to_write(checkout: Checkout, session: str, work: _Work) -> bool:
+    """Most turns write nothing. They find that out without the lock, whose library is slow to load."""
     records = checkout.records
-    earlier = [_Work(*row) for row in records.deferred(checkout.key, session)]
-    earlier = [old._replace(items=[Item(*item) for item in old.items], head=Head(*old.head)) for old in earlier]
-    if not earlier and not work.file_count:
-        # Most turns write nothing. They find that out without the lock, whose library is slow to load.
-        seen = records.checklist(session)
-        if not checklist.has_movement(seen, work.items):
-            return TurnResult(skipped="no-work")
-        if (
-            not (plan := checklist.sync(seen, work.items, _whole(checkout.load(finished=False)).open_todos())).add
-            and not plan.close
-        ):
-            with suppress(GitprojError):
-                records.save_checklist(session, plan.seen)
-            return TurnResult(skipped="no-work")
-    queue = earlier if any(old.turn == work.turn for old in earlier) and not work.resumed else [*earlier, work]
+    seen = records.checklist(session)
+    if checklist.has_movement(seen, work.items):
+        seen, add, close = checklist.sync(seen, work.items, _load(checkout).open_todos())
+        if add or close:
+            return False
+    elif not work.items:
+        return True
+    # Played again later, this turn's checklist would look like a move backwards.
+    with suppress(GitprojError), records.change():
+        records.save_checklist(session, seen)
+        records.finish_turn(session, work.turn)
+    return True
+
+
+def _write(checkout: Checkout, session: str, work: _Work) -> TurnResult:
+    queue = _deferred(checkout, session)
+    if not queue and not work.file_count and _has_nothing_to_write(checkout, session, work):
+        return TurnResult(skipped="no-work")
+    if work.resumed or all(earlier.turn != work.turn for earlier in queue):
+        queue.append(work)
+    return _write_all(checkout, session, queue)
+
+
+def _write_all(checkout: Checkout, session: str, queue: list[_Work]) -> TurnResult:
     with checkout.writing(LOCK_WAIT, finished=False) as memory:
-        counts = [
-            _write_one(checkout, _whole(checkout.load(finished=False) if number else memory), session, one)
-            for number, one in enumerate(queue)
-        ]
+        counts = [_write_one(checkout, _whole(memory), session, queue[0])]
+        counts += [_write_one(checkout, _load(checkout), session, work) for work in queue[1:]]
     written = sum(count or 0 for count in counts)
     return TurnResult(written, None if written else "duplicate" if counts[-1] is None else "no-work")
+
+
+def _load(checkout: Checkout) -> Memory:
+    return _whole(checkout.load(finished=False))
 
 
 def _whole(memory: Memory) -> Memory:

@@ -15,13 +15,13 @@ from gitproj.store.render import MAX_FILE_BYTES, File, is_generated, log_file
 _FOLD_BYTES = 200_000
 
 
-def overflow(checkout: Checkout, memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> list[list[Entry]]:
-    """Of the files `among`, those that hold none of the newest `lines`. A file that a person touched always stays."""
+def overflow(memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> list[list[Entry]]:
+    """Of the files `among`, those that hold none of the newest `lines`."""
     newest = {line.id for line in oldest_first(lines)[-LOG_LINES:]}
     if len(newest) < LOG_LINES:
         return []
-    old = [name for name in among if name in memory.by_file and newest.isdisjoint(e.id for e in memory.by_file[name])]
-    return [memory.by_file[name] for name in old if is_generated(checkout.file(memory, name))]
+    files = (memory.by_file[name] for name in among if name in memory.by_file)
+    return [held for held in files if newest.isdisjoint(line.id for line in held)]
 
 
 def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
@@ -31,7 +31,9 @@ def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
     if len(lines) > LOG_LINES:
         with suppress(GitError):
             private = {line.file for line in stored.values()} - tracked_files(checkout) - set(change.removes)
-            change.drops += [(old, True) for old in overflow(checkout, memory, lines.values(), private)]
+            # A file that a person touched stays: no commit would keep their comments.
+            old = overflow(memory, lines.values(), private)
+            change.drops += [(held, True) for held in old if is_generated(checkout.file(memory, held[0].file))]
 
 
 def keep_bound(checkout: Checkout) -> None:

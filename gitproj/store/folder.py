@@ -111,6 +111,16 @@ class Store:
                     scan.unsettled.add(f"{folder}/{name}")
         return scan
 
+    def strays(self) -> list[str]:
+        """What someone put here that is neither an entry file nor gitproj's own."""
+        names = []
+        for folder in ("", *ALL_FOLDERS):
+            with suppress(OSError, BadFile):
+                names += [
+                    f"{folder}/{name}".lstrip("/") for name in os.listdir(self._real_folder(folder)) if name[0] != "."
+                ]
+        return sorted(name for name in names if not (is_entry_file(name) or name in (*ALL_FOLDERS, *FIXED_FILES)))
+
     def read_bytes(self, name: str) -> bytes | None:
         try:
             return files.read_regular(os.path.join(self.path, name), MAX_FILE_BYTES)

@@ -15,6 +15,7 @@ from gitproj.store.safeyaml import Bare, load_items
 from gitproj.store.secrets import MARK, redact
 from gitproj.store.settings import OFF, ON
 
+MAX_ENTRIES = 10_000
 UNKNOWN_TIME = "1970-01-01T00:00:00.000000Z"
 _KINDS = {folder: kind for kind, folder in kinds.FOLDERS.items() if kind != kinds.CLOSING}
 
@@ -119,7 +120,9 @@ def parse_file(name: str, data: bytes, default_at: str = UNKNOWN_TIME) -> File:
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} bytes")
         text = texts.decode(data)
-        for item in load_items(text):
+        if len(items := load_items(text)) > MAX_ENTRIES:
+            raise ValueError(f"holds {len(items):,} entries; the limit for one file is {MAX_ENTRIES:,}")
+        for item in items:
             try:
                 entry, found = entry_from(item.value, _KINDS[name.partition("/")[0]], default_at)
             except ValueError as error:
@@ -132,6 +135,6 @@ def parse_file(name: str, data: bytes, default_at: str = UNKNOWN_TIME) -> File:
     except ValueError as error:
         raise BadFile(f".ankita/{name}: {error}", "fix the file; gitproj leaves it as it is") from None
     if "#" in text:
-        remarks = re.findall(r'(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*+"|")*+#(.*)', text)
+        remarks = re.findall(r'(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*+"?)*+#(.*)', text)
         secrets += redact("\n".join(remarks))[1]
     return File(name, data, tuple(entries), secrets)

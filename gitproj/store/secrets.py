@@ -10,7 +10,8 @@ MARK = "[redacted]"
 _START = r"(?<![A-Za-z0-9_-])"
 _VALUE = r"""("[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`][^\s"'`]*+)"""
 # Prose says "token: expired" and code says "token = next(lexer)", so these names need a value that looks made up.
-_OPAQUE = r"""["']?(?=[\w+/=.~!@#%^*-]{0,64}?\d|[a-zA-Z+/]{28})([\w+/=.~!@#%^*-]{8,}+)(?![(\[])"""
+_OPAQUE = r"""["']?(?=[\w+/=.~!@#%^*-]{0,64}?\d|[a-zA-Z+/]{28})([\w+/=.~!@#%^*-]{8,}+[(\[]?)"""
+_TYPED = r"(?=\S{6})\S{0,40}?\d"
 _PASSWORD = r"(?:password|passwd|passphrase|(?<=_)pass|(?<=[_;])pwd)"
 _KEY = r"(?:secret|token|credentials?|(?:api|access|account|auth|private|secret|signing|encryption)[_ -]?key)"
 
@@ -39,11 +40,13 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     (("bearer", "authorization"), r"(?i)(?:bearer|authorization:[ ]?(?:basic|token))[ ]{1,4}" + _OPAQUE),
     (("authorization",), r"(?i)authorization:[ ]?basic[ ]{1,4}([A-Za-z0-9+/]{12,}=*)"),
     (("pass", "pwd"), rf"(?i){_PASSWORD}[ ]{{0,4}}=(?![=>])[ ]{{0,4}}{_VALUE}"),
-    (("pass", "pwd"), rf"""(?i){_PASSWORD}(?:["']?:[ ]{{0,4}}(?=["']|\S{{0,40}}?\d)| is (?=\S{{0,40}}?\d)){_VALUE}"""),
-    (("--pass",), rf"(?i)--password[ ](?=\S{{0,40}}?\d){_VALUE}"),
+    (("pass", "pwd"), rf"""(?i){_PASSWORD}(?:["']?:[ ]{{0,4}}(?=["']|{_TYPED})| is (?={_TYPED})){_VALUE}"""),
+    (("--pass",), rf"(?i)--password[ ](?={_TYPED}){_VALUE}"),
     (("secret", "token", "credential", "key"), rf"""(?i){_KEY}["']?[ ]{{0,4}}[=:][ ]{{0,4}}{_OPAQUE}"""),
 )
-_PLACEHOLDER = r"(?i)\[redacted\].*|redacted|\$\{.*|\$[a-z_]+|<[^>]*>?|\{.*|[*.…x]+|none|null|true|false|os\.environ.*"
+_PLACEHOLDER = (
+    r"(?i)\[redacted\].*|redacted|[\w.]+[(\[]|\$\{.*|\$[a-z_]+|<[^>]*>?|\{.*|[*.…x]+|none|null|true|false|os\.environ.*"
+)
 
 
 def redact(text: str) -> tuple[str, int]:

@@ -33,10 +33,13 @@ class Session(TypedDict, total=False):
     turn: str
     project: str
     root: str
+    cwd: str
     began: str
     open: bool
     # Work goes on after the turn's end, so its snapshot is also the next turn's.
     background: bool
+    # A root that has too many files to compare, so that only the first prompt spends time finding that out.
+    too_large: str
     # What the checklist showed during the turn, and each of the host's task ids' text and status.
     checklist: list[list[str]]
     tasks: dict[str, list[str]]

@@ -117,7 +117,9 @@ def test_the_demo_leaves_nothing_behind(work):
 
 class TestDoctor:
     def test_a_sound_project(self, repo):
+        repo.write(".ankita/notes/idea.md")
         assert repo.out("doctor").endswith("no problems found\n")
+        assert "notes/idea.md is not read" in repo.out("doctor")
 
     def test_each_finding_has_a_fix_and_the_safe_ones_are_applied(self, work, repo):
         shutil.rmtree(Folder(work / "gone").track().path)

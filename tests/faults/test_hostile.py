@@ -18,6 +18,7 @@ BOMB = "text: x\na0: &a0 [x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' *
 CONTENTS = {
     "aliases": (BOMB, "aliases"),
     "long aliases": (f"- &a {'x' * 400_000}\n" + "- *a\n" * 50_000, "aliases"),
+    "entries": ("- a\n" * 150_000, "limit for one file"),
     "a loop": ("&a {text: x, self: *a}", "no anchor"),
     "nesting": ("[" * 900_000, "nested"),
     "nesting by aliases": (
@@ -73,3 +74,8 @@ def test_a_hostile_session_id_is_refused(work, repo, session):
 
 def test_input_past_the_limit_is_refused(repo):
     assert "over 32,000,000 bytes" in repo.fails("turn", stdin=" " * 33_000_000, preexec_fn=capped)
+
+
+def test_a_line_of_unclosed_quotes_takes_linear_time(repo):
+    repo.write(".ankita/notes/a.yaml", "text: 'a" + '\\"' * 400_000 + "'\n# remark\n")
+    assert len(repo.json("note", "list", preexec_fn=capped)) == 1

@@ -1,10 +1,12 @@
 import json
 import sys
 
+import filelock
 import pytest
 
 from gitproj.hosts.event import HOSTS
 from gitproj.hosts.transcript import read_transcript
+from gitproj.memory import snapshot
 from gitproj.store import failures
 from tests.support import FIXTURES, Folder, texts
 
@@ -232,3 +234,37 @@ def test_a_hook_with_nothing_to_write_loads_no_heavy_library(work, repo):
             assert "gitproj" in loaded
             assert not loaded & {"typer", "pygit2", "filelock", "ruamel", "rich", "dataclasses"}, event
     assert failures.recent(repo.project.id) == []
+
+
+def test_a_sessions_end_writes_a_locked_turn_and_no_sixth_todo(repo):
+    repo.prompt("1")
+    for number in range(7):
+        task(repo, str(number), f"task {number}")
+    with filelock.FileLock(repo.store / ".lock"):
+        repo.stop("1")
+    for _ in range(3):
+        repo.hook("SessionEnd")
+    assert len(repo.project.todos()) == 5
+
+
+def test_a_task_of_one_project_does_not_follow_a_switch(work, repo):
+    other = Folder(work / "other").track()
+    repo.prompt("1")
+    task(repo, "1", "the first project's")
+    repo.prompt("2", "/project other")
+    repo.prompt("3")
+    task(repo, "1", status="in_progress")
+    repo.stop("3")
+    assert (len(repo.project.todos()), other.project.todos()) == (1, [])
+
+
+def test_a_plain_folder_past_the_limit_is_walked_once(work, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_PLAIN_FILES", 1)
+    folder = Folder(work / "plain").track()
+    for name in ("a", "b", "sub/c"):
+        folder.write(name)
+    for turn in "12":
+        folder.prompt(turn)
+        folder.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": str(folder.write("a", turn))})
+        folder.stop(turn)
+    assert (folder.logged(), len(failures.recent(folder.project.id))) == ([["a"], ["a"]], 1)

@@ -179,3 +179,14 @@ def test_gitproj_home_moves_config_and_state(work, home):
     folder.cli("note", "add", "x", env=env)
     assert sorted(path.name for path in (work / "moved").iterdir()) == ["config", "state"]
     assert [path.name for path in home.iterdir()] == [".gitconfig"]
+
+
+def test_a_deleted_store_gets_its_published_entries_back_too(work, repo):
+    repo.project.add_note("published")
+    repo.project.commit()
+    repo.git("worktree", "add", "-q", work / "tree")
+    shutil.rmtree(repo.store)
+    assert found(Folder(work / "tree"))[0] == "app"
+    assert all("brings back" in repo.hook("SessionStart", session)["systemMessage"] for session in "ab")
+    repo.cli("restore")
+    assert (texts(repo.project.notes()), repo.status()) == (["published"], "")

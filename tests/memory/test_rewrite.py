@@ -212,3 +212,16 @@ def test_every_kind_of_repository(work, kind):
     assert "mine" in top.git("log", "-p")
     assert texts(repo.project.notes()) == ["mine"]
     top.git("fsck", "--strict")
+
+
+def test_rewrite_after_undoing_an_older_session_takes_no_newer_one(repo):
+    regret(repo, "older")
+    repo.project.close_todo(REGRET)
+    repo.git("add", "-f", ".ankita/todos")
+    repo.project.commit()
+    repo.project.reopen_todo(REGRET)
+    repo.turn("newer", "1", ["fine.py"])
+    repo.project.commit()
+    repo.cli("undo", "--session", "older")
+    repo.cli("undo", "--rewrite")
+    assert (repo.logged(), repo.status(), REGRET in repo.git("log", "-p")) == ([["fine.py"]], "", False)

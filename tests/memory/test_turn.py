@@ -119,3 +119,11 @@ def test_a_failure_is_returned_logged_and_made_up_for(repo):
     (repo.store / "log").unlink()
     repo.turn("s", "2")
     assert repo.logged() == [["a"]]
+
+
+def test_replaying_a_turn_that_wrote_nothing_writes_nothing_either(repo):
+    repo.turn("s", "1", todo=["task"])
+    repo.turn("s", "2", todo=["task"])
+    repo.turn("s", "3", done=["task"])
+    assert repo.turn("s", "2", todo=["task"]).skipped == "duplicate"
+    assert repo.project.todos() == []

@@ -128,3 +128,11 @@ def test_entries_on_another_branch_are_hidden_too(repo):
     repo.project.undo()
     repo.git("merge", "-q", "side")
     assert (repo.logged(), repo.project.todos()) == ([], [])
+
+
+def test_auto_without_a_session_id(repo):
+    for text in ("one", "two"):
+        repo.cli("note", "add", "--auto", text)
+    assert repo.project.undo().total == 2
+    repo.prompt("t1")
+    assert repo.json("note", "add", "--auto", "three")["source"]["turn"] == "t1"

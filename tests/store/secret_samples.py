@@ -54,6 +54,8 @@ password: required on the login form
 Set password=$DB_PASSWORD from the environment
 Compare password == confirmation before saving
 token = next(lexer)
+token = base64.b64decode(raw)
+The password is 12 characters at least
 Rename max_tokens=4096 to a setting
 token: expired after an hour
 Bump sk-learn-compatible-estimators-wrapper to 2.0

@@ -36,6 +36,7 @@ for unit in ("eyJ", "eyJaaaaaaaa.", "://a:", "://a:b@", "sk-", "password=", "pas
              "bearer ", "-----BEGIN PRIVATE KEY-----", "-----BEGIN PRIVATE KEY", "SG.", "1:aa", "AKIA",
              "password={", "token=1((("):
     redact(unit * (1_000_000 // len(unit)))
+redact("token=1" * 150_000 + "(")
 print("finished")
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).stdout == b"finished\n"

@@ -11,6 +11,7 @@ from gitproj.store.entry import NOTE, TODO, Entry
 from gitproj.store.safeyaml import YamlError, load_items
 
 _ITEM = re.compile(r"(\s*)(?:[-*+•–]|\d{1,9}[.)])\s*\[\s?([xX✓✔/~-]?)\s?\](?![(\[:])\s*(.*)")
+_FRONT_LINES = 200
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])\s")
 _INDEX_LINE = re.compile(r"\s*(?:#.*|[-*] \[[^\]]*\]\([^)]*\).*)?")
 
@@ -30,7 +31,7 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
         values = [item.value for item in load_items("\n".join(lines[:end]))]
     except YamlError:
         # People and tools leave `@name` and `a: b` unquoted. Only one-line values at the top are needed here.
-        pairs = [line.partition(":") for line in lines[1:end] if re.match(r"[\w-]+:", line)]
+        pairs = [line.partition(":") for line in lines[1:end][:_FRONT_LINES] if re.match(r"[\w-]+:", line)]
         if not pairs or any(line.startswith("<<<<<<< ") for line in lines):
             raise
         values = [{name: _scalar(value.strip(), lines, name) for name, _, value in pairs}]
