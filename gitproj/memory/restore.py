@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from gitproj.errors import BadFile
-from gitproj.git.history import versions
+from gitproj.git.history import after, versions
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import Memory
@@ -22,7 +22,8 @@ def _missing_copies(checkout: Checkout, memory: Memory) -> list[tuple[str, str]]
         if (key == checkout.key or key in gone) and name not in memory.by_file and name not in memory.scan.problems
     ]
     if missing and checkout.repo:
-        committed = {version.name for version in versions(checkout.git, checkout.index.prefix, ["--all"])}
+        since_tracking = [*after(checkout.project.anchor), "--all"]
+        committed = {version.name for version in versions(checkout.git, checkout.index.prefix, since_tracking)}
         missing = [(key, name) for key, name in missing if name not in committed]
     return missing
 

@@ -44,7 +44,8 @@ def rewrite_commits(checkout: Checkout) -> Rewrite:
         ids, tip, index = memory.undone, checkout.head().commit, checkout.index
         is_undone = scrub.automatic_among(ids)
         # Others need no record of an undone entry that never reached them. An entry undone elsewhere may have.
-        unseen = (checkout.records.undone_ids() & ids) - scrub.held_by(checkout, ["--remotes"], ids)
+        own = checkout.records.undone_ids() & ids
+        unseen = own - scrub.held_by(checkout, ["--remotes"], own)
 
         def is_needless(entry: Entry) -> bool:
             return bool(entry.hides) and unseen.issuperset(entry.hides)

@@ -70,6 +70,8 @@ def in_commits(
     """The files that these commits brought in, and that hold one of the entries."""
     if not ids or not checkout.repo:
         return []
+    # A commit that existed before an entry did cannot hold it.
+    revisions = [*history.after(checkout.records.commit_before(ids)), *revisions]
     wanted = doomed or automatic_among(ids)
     found = _read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
     return [committed for committed in found if any(map(wanted, committed.file.entries))]

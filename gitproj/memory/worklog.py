@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from gitproj.errors import BadFile, GitError, StateError
+from gitproj.git import history
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import LOG_LINES, Memory, oldest_first
 from gitproj.store.entry import WORKLOG, Entry
@@ -92,24 +93,25 @@ def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
 
 
 def _from_history(checkout: Checkout) -> list[Entry]:
-    if not (commit := checkout.head().commit):
-        return []
-    name = f"history {checkout.key}"
+    """What publishing took out of `log/`. Only the commits that are new since the last call are read."""
+    name, commit = f"history {checkout.key}", checkout.head().commit
     memo = checkout.records.memo(name) or {"commit": "", "blobs": {}}
-    if memo["commit"] != commit:
-        memo = {"commit": commit, "blobs": _deleted_blobs(checkout, commit, memo["blobs"])}
+    if commit and memo["commit"] != commit and checkout.index.tracked("format.yaml"):
+        continues = memo["commit"] and history.is_ancestor(checkout.git, memo["commit"], commit)
+        revisions = [*history.after(memo["commit"] if continues else ""), commit]
+        blobs = _deleted_blobs(checkout, revisions, memo["blobs"])
+        memo = {"commit": commit, "blobs": (memo["blobs"] if continues else {}) | blobs}
         with suppress(StateError):
             checkout.records.save_memo(name, memo)
-    return [unpack(line) for lines in reversed(memo["blobs"].values()) for line in lines]
+    return [unpack(line) for lines in memo["blobs"].values() for line in lines] if memo["commit"] == commit else []
 
 
-def _deleted_blobs(checkout: Checkout, commit: str, known: dict[str, object]) -> dict[str, object]:
-    from gitproj.git.history import read_objects, versions
-
-    revisions = [commit, "--invert-grep", '--grep=^Revert "']
-    deleted = versions(checkout.git, checkout.index.prefix + "log/", revisions, deleted=True)
-    blobs = {version.blob: known.get(version.blob) for version in deleted}
-    for blob, data in read_objects(checkout.git, [blob for blob in blobs if blob not in known], MAX_FILE_BYTES):
+def _deleted_blobs(checkout: Checkout, revisions: list[str], known: dict[str, object]) -> dict[str, object]:
+    """The lines of each deleted log file, oldest first. The walk ends where the store began."""
+    options = ["--remove-empty", "--invert-grep", '--grep=^Revert "']
+    deleted = history.versions(checkout.git, checkout.index.prefix, [*options, *revisions], deleted=True)
+    blobs = {version.blob: known.get(version.blob) for version in reversed(deleted) if version.name.startswith("log/")}
+    for blob, data in history.read_objects(checkout.git, blobs.keys() - known.keys(), MAX_FILE_BYTES):
         from gitproj.store.parse import parse_file
 
         with suppress(BadFile):

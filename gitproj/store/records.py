@@ -15,7 +15,8 @@ from gitproj.store.render import File
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS copies (checkout, name, data, PRIMARY KEY (checkout, name));
-CREATE TABLE IF NOT EXISTS written (fingerprint PRIMARY KEY, id, session, turn) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS written (fingerprint PRIMARY KEY, id, session, turn, at, head) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS written_by_id ON written (id);
 CREATE INDEX IF NOT EXISTS written_by_session ON written (session);
 CREATE TABLE IF NOT EXISTS activity (checkout, session, at, PRIMARY KEY (checkout, session)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS activity_by_time ON activity (at);
@@ -71,8 +72,8 @@ class Records(Database):
     # Entries written or accepted here.
 
     def accept(self, entries: Iterable[Entry]) -> None:
-        rows = [(fingerprint(e), e.id, e.session if e.automatic else "", e.turn) for e in entries]
-        self.run_each("REPLACE INTO written VALUES (?, ?, ?, ?)", rows)
+        rows = [(fingerprint(e), e.id, e.session if e.automatic else "", e.turn, e.at, e.commit) for e in entries]
+        self.run_each("REPLACE INTO written VALUES (?, ?, ?, ?, ?, ?)", rows)
 
     def is_accepted(self, entry: Entry) -> bool:
         return bool(self.rows("SELECT 1 FROM written WHERE fingerprint = ?", fingerprint(entry)))
@@ -80,6 +81,11 @@ class Records(Database):
     def written_by(self, session: str) -> list[tuple[str, str]]:
         """(id, turn) of the session's automatic entries, on whichever branch they are now."""
         return self.rows("SELECT id, turn FROM written WHERE session = ?", session)
+
+    def commit_before(self, ids: Iterable[str]) -> str:
+        """The commit on which the oldest of these entries was recorded. Empty unless all were written here."""
+        found = [self.rows("SELECT at, head FROM written WHERE id = ?", entry_id) for entry_id in ids]
+        return min(map(min, found))[1] if found and all(found) else ""
 
     # Who wrote where, and when. Manual entries count under the session "".
 
