@@ -59,6 +59,7 @@ class Checkout:
         self.git = Git(self.root)
         # Files that could not be read, by name, as of the latest load.
         self.problems: dict[str, str] = {}
+        self._held: set[str] = set()
         self._last_stamp = ""
 
     def hurry(self) -> "Checkout":
@@ -105,6 +106,7 @@ class Checkout:
             from gitproj.memory.trust import settle
 
             memory.held = settle(self, memory)
+        self._held = memory.held
         self.store.save_cache()
         return memory
 
@@ -141,7 +143,7 @@ class Checkout:
             with records.change():
                 records.keep_copies(self.key, map(without_secrets, change.writes))
                 records.forget_copies(self.key, removes + dropped)
-                records.accept(entry for file in change.writes for entry in file.entries)
+                records.accept(entry for file in change.writes for entry in file.entries if entry.id not in self._held)
                 records.note_activity(self.key, change.made)
                 for lines, private in change.drops:
                     records.drop(self.key, lines, private)
@@ -149,7 +151,7 @@ class Checkout:
                     also_record()
             recorded = True
         for file in change.writes:
-            store.remember(file, settled=recorded)
+            store.remember(file, settled=recorded and self._held.isdisjoint(entry.id for entry in file.entries))
         for name in removes + dropped * recorded:
             store.remove(name)
         store.save_cache()

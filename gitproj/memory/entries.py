@@ -166,5 +166,5 @@ def _revise(checkout: Checkout, memory: Memory, entry: Entry) -> Entry:
     change = Change()
     for name in sorted({old.file for old in memory.scan.entries if (old.kind, old.id) == (entry.kind, entry.id)}):
         change.replace(name, with_entry(checkout.file(memory, name), entry._replace(file=name)))
-    checkout.apply(change)
+    checkout.apply(change, lambda: checkout.records.accept([entry]))
     return entry

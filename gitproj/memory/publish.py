@@ -84,7 +84,9 @@ def stage(checkout: Checkout, *, everything: bool = False, wait: float = 30) -> 
     if hook_index := os.environ.get("GIT_INDEX_FILE"):
         if os.path.basename(hook_index).startswith("next-index-"):
             return Published([])
-        checkout.git.index_file = os.path.join(checkout.require_repo().top, hook_index)
+        repo = checkout.require_repo()
+        hook_index = os.path.realpath(os.path.join(repo.top, hook_index))
+        checkout.git.index_file = hook_index if os.path.dirname(hook_index) == repo.git_dir else None
     checkout.records.require_writable()
     with checkout.writing(wait) as memory:
         tracked, head = index.tracked(), checkout.head()

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from gitproj import text
 from gitproj.errors import BadFile, GitError, StateError
+from gitproj.git.history import read_objects
 from gitproj.git.repo import default_branches
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.view import Memory
-from gitproj.store.render import File
+from gitproj.store.render import MAX_FILE_BYTES, File
 from gitproj.store.secrets import redact
 
 
@@ -51,9 +52,25 @@ def _origins(checkout: Checkout, names: set[str]) -> tuple[set[str], set[str], s
     untracked = names & index.untracked()
     if untracked == names:
         return untracked, set(), set()
-    edited = names & index.modified()
-    foreign = names - untracked - edited
+    foreign = names - untracked
     known = foreign & index.tracked()
     for tip in default_branches(checkout.git):
         foreign -= known - index.differing_from(tip)
-    return untracked, edited, foreign
+    # Attributes can make git call a stranger's file modified, so an edit counts only of a file that was trusted.
+    edited = names & index.modified()
+    edited -= _staged_but_not_accepted(checkout, edited & foreign)
+    return untracked, edited, foreign - edited
+
+
+def _staged_but_not_accepted(checkout: Checkout, names: set[str]) -> set[str]:
+    if not names:
+        return names
+    from gitproj.store.parse import parse_file
+
+    blobs, doubtful = checkout.index.blobs(), set(names)
+    staged = dict(read_objects(checkout.git, (blobs[name] for name in names & blobs.keys()), MAX_FILE_BYTES))
+    for name in names & blobs.keys():
+        with suppress(BadFile):
+            entries = parse_file(name, staged.get(blobs[name]) or b"").entries
+            doubtful -= {name} if entries and all(map(checkout.records.is_accepted, entries)) else set()
+    return doubtful

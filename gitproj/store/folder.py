@@ -140,7 +140,7 @@ class Store:
 
     def is_private(self) -> bool:
         try:
-            return (self.read_bytes(".gitignore") or b"").split()[-1:] == [b"*"]
+            return (self.read_bytes(".gitignore") or b"").rstrip().splitlines()[-1:] == [b"*"]
         except BadFile:
             return False
 

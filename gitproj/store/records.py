@@ -85,7 +85,8 @@ class Records(Database):
     def commit_before(self, ids: Iterable[str]) -> str:
         """The commit on which the oldest of these entries was recorded. Empty unless all were written here."""
         found = [self.rows("SELECT at, head FROM written WHERE id = ?", entry_id) for entry_id in ids]
-        return min(map(min, found))[1] if found and all(found) else ""
+        places = [place for rows in found for place in rows]
+        return min(places)[1] if places and all(found) and all(head for _, head in places) else ""
 
     # Who wrote where, and when. Manual entries count under the session "".
 

@@ -125,3 +125,17 @@ def test_a_strangers_entries_are_counted_until_accepted(work, repo, remote):
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "pr")
     assert "evil edit" in repo.project.context()
+
+
+def test_a_strangers_file_stays_held_when_it_is_modified_but_ones_own_edit_shows(repo):
+    repo.git("switch", "-qc", "pr")
+    mine = repo.store / repo.project.add_note("my note").file
+    repo.project.commit()
+    theirs = repo.write(".ankita/notes/theirs.yaml", "- evil one\n- evil two\n")
+    repo.git("add", "-f", theirs)
+    repo.git("commit", "-qm", "Theirs")
+    theirs.write_bytes(theirs.read_bytes().replace(b"\n", b"\r\n"))
+    mine.write_text(mine.read_text().replace("my note", "my edit"))
+    assert ("evil" in repo.project.context(), "my edit" in repo.project.context()) == (False, True)
+    repo.project.edit("evil one", "tamed")
+    assert ("evil" in repo.project.context(), "tamed" in repo.project.context()) == (False, True)
