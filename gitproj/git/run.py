@@ -1,13 +1,15 @@
 """Running the git program."""
 
 import os
-import signal
-import subprocess
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from gitproj.errors import GitError
+
+if TYPE_CHECKING:
+    import subprocess
 
 COMMAND_SECONDS = 30.0
 # Inherited from a git hook, these would point git at another repository than the folder's.
@@ -19,6 +21,8 @@ _LOCATING = (
 
 def kill_tree(process: "subprocess.Popen[bytes]") -> None:
     """End a process that was started in a session of its own, and all that it started."""
+    import signal
+
     with suppress(OSError):
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)
@@ -43,6 +47,8 @@ class Git:
         interactive: bool = False,
     ) -> bytes:
         """git's output. An `interactive` call may ask for a passphrase or run hooks, so it has no time limit."""
+        import subprocess  # most hooks start no process
+
         environment = {name: value for name, value in os.environ.items() if name not in _LOCATING}
         environment |= {"GIT_OPTIONAL_LOCKS": "0", **(env or {})}
         if self.index_file:

@@ -2,7 +2,8 @@
 
 import importlib
 import os
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 HOSTS = ("claude", "codex", "gemini")
 TITLES = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
@@ -53,16 +54,15 @@ class Said(NamedTuple):
     text: str
 
 
-class Adapter(Protocol):
-    def event(self, payload: dict[str, Any]) -> Event | None: ...
+class Adapter:
+    """The functions of an assistant's module: one for a hook's payload, and one for a row of its transcript."""
 
-    def said(self, row: dict[str, Any]) -> Said | None: ...
-
-
-def adapter(host: str) -> Adapter:
-    if host not in HOSTS:
-        raise ValueError(f"the assistant must be one of {', '.join(HOSTS)}")
-    return importlib.import_module(f"{__package__}.{host}")
+    def __init__(self, host: str) -> None:
+        if host not in HOSTS:
+            raise ValueError(f"the assistant must be one of {', '.join(HOSTS)}")
+        module = importlib.import_module(f"{__package__}.{host}")
+        self.event: Callable[[dict[str, Any]], Event | None] = module.event
+        self.said: Callable[[dict[str, Any]], Said | None] = module.said
 
 
 def dig(value: Any, *keys: str) -> Any:

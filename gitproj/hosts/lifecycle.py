@@ -8,8 +8,7 @@ from gitproj import clock, text
 from gitproj.errors import GitprojError, NoProject, StateError, describe
 from gitproj.hosts import event as events
 from gitproj.hosts.event import Event
-from gitproj.hosts.tasks import shown_checklist
-from gitproj.memory import brief, checklist, handoff, snapshot
+from gitproj.memory import brief, handoff, snapshot
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, describe_offer, detect
 from gitproj.store import failures, settings
@@ -172,12 +171,15 @@ class Lifecycle:
             self.begin(self.locate(), with_snapshot=False)
 
     def note_tool(self) -> None:
+        from gitproj.hosts.tasks import shown_checklist
+        from gitproj.memory.checklist import MAX_ITEMS
+
         event = self.event
         self.begin_if_unseen()
         with self.sessions.editing(event.session) as state:
             shown = shown_checklist(state, event)
             if state.get("project"):
-                state["checklist"] = shown[-checklist.MAX_ITEMS :]
+                state["checklist"] = shown[-MAX_ITEMS:]
                 paths = [events.absolute(path, event.cwd) for path in event.edited if path and path.isprintable()]
                 self.sessions.note_edits(event.session, {path: stat_stamp(path) for path in paths})
 

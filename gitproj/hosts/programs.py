@@ -56,7 +56,7 @@ def _hook(host: str, project: str | None) -> str:
 
 def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) -> dict[str, Any]:
     """What to tell the assistant. At a turn's end that is nothing, or the assistant would go on."""
-    if not (event := events.adapter(host).event(payload)):
+    if not (event := events.Adapter(host).event(payload)):
         return {}
     session, name = checked_id(payload.get("session_id"), "session_id"), payload["hook_event_name"]
     if event.kind == events.MCP_CALL:

@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 
-from gitproj.hosts.event import Said, adapter
+from gitproj.hosts.event import Adapter, Said
 
 MAX_BYTES = 4_000_000
 
@@ -17,7 +17,7 @@ def read_transcript(host: str, path: str, offset: int) -> tuple[str, int]:
         start = file.seek(max(offset, os.path.getsize(path) - MAX_BYTES))
         data = file.read(MAX_BYTES)
     messages: dict[str | int, Said] = {}
-    said_in, end = adapter(host).said, start + data.rfind(b"\n") + 1
+    said_in, end = Adapter(host).said, start + data.rfind(b"\n") + 1
     lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):
         with suppress(ValueError, RecursionError):

@@ -1,6 +1,5 @@
 """Which project a folder belongs to."""
 
-import ntpath
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -49,6 +48,8 @@ def path_key(path: str, windows: bool = os.name == "nt") -> str:
     """What two spellings of one resolved path share. Only Windows ignores case."""
     if not windows:
         return path.rstrip("/") or "/"
+    import ntpath
+
     plain = path.replace("/", "\\")
     plain = "\\" + plain[7:] if plain.upper().startswith("\\\\?\\UNC\\") else plain.removeprefix("\\\\?\\")
     return ntpath.normcase(ntpath.normpath(plain))

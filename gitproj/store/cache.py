@@ -80,7 +80,7 @@ class FolderCache:
 
     def _unpack(self) -> None:
         if self._packed:
-            self.rows = marshal.loads(self._packed) | self.rows
+            self.rows = marshal.loads(zlib.decompress(self._packed)) | self.rows
             self._packed, self.packed_ids, self._packed_sum = b"", "", 0
 
     def _split(self) -> tuple[dict[str, Row], bytes, str, int]:
@@ -88,7 +88,7 @@ class FolderCache:
             return self.rows, self._packed, self.packed_ids, self._packed_sum
         rest = {name: row for name, row in self.rows.items() if name not in finished}
         ids = "\0".join(row[5][0][0] for row in finished.values())
-        return rest, marshal.dumps(finished), ids, sum(row[0] for row in finished.values())
+        return rest, zlib.compress(marshal.dumps(finished), 1), ids, sum(row[0] for row in finished.values())
 
     def refresh(self, deadline: float, *, finished: bool) -> bool:
         """Bring `rows` up to date, with or without the `finished` ones. False if the deadline left files unread."""

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gitproj import GitprojError
 from gitproj.git.history import parse_raw_log
-from gitproj.hosts.event import HOSTS, adapter
+from gitproj.hosts.event import HOSTS, Adapter
 from gitproj.hosts.githook import pushed_revisions
 from gitproj.hosts.lifecycle import Lifecycle
 from gitproj.hosts.transcript import read_transcript
@@ -131,7 +131,7 @@ def test_payloads(repo, host):
     @fuzz
     @given(st.sampled_from(rows(f"hosts/{host}/payloads.jsonl")).flatmap(reshaped))
     def check(payload):
-        if isinstance(payload, dict) and (event := adapter(host).event(payload)):
+        if isinstance(payload, dict) and (event := Adapter(host).event(payload)):
             Lifecycle(event._replace(host=host, session="s", turn="", cwd=str(repo.path))).handle()
 
     check()
