@@ -11,7 +11,7 @@ from gitproj.errors import GitError
 if TYPE_CHECKING:
     import subprocess
 
-COMMAND_SECONDS = 30.0
+COMMAND_SECONDS = 20.0
 # Inherited from a git hook, these would point git at another repository than the folder's.
 _LOCATING = (
     "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",

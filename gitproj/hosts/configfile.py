@@ -134,20 +134,22 @@ class JsonFile(ConfigFile):
         siblings = list(holder.children.values())
         number = siblings.index(span := holder.children[path[-1]])
         before, after = text[: span.start].rstrip(), text[span.end :]
-        if number and before.endswith(",") and "/" not in text[siblings[number - 1].end : span.start]:
-            before = before[:-1]
+        if number:
+            gap = text[siblings[number - 1].end : span.start]
+            before = text[: siblings[number - 1].end] + _without_comma(gap) if "/" in gap else before[:-1]
         elif len(siblings) > 1:
-            # Comments lie between it and its comma, and they stay.
-            gap = slice(span.end, siblings[1].start) if not number else slice(siblings[number - 1].end, span.start)
-            spared = re.sub(rf"(?s)({_COMMENT})|,", r"\1", text[gap])
-            before, after = (
-                (text[: gap.start] + spared, after)
-                if number
-                else (text[: span.start], spared.lstrip() + text[gap.stop :])
-            )
-        elif not text[span.end : holder.end - 1].strip() and len(before) == holder.open + 1:
+            gap = text[span.end : siblings[1].start]
+            before, after = text[: span.start], _without_comma(gap).lstrip() + after[len(gap) :]
+        elif len(before) == holder.open + 1 and not text[span.end : holder.end - 1].strip():
             after = after.lstrip() if "\n" in text[span.end : holder.end] else after
+        elif "/" in text[holder.open : span.start]:
+            before += "\n"
         self.text = before + after
+
+
+def _without_comma(gap: str) -> str:
+    """What lies between two members, with its comments."""
+    return re.sub(rf"(?s)({_COMMENT})|,", r"\1", gap)
 
 
 def nested(path: Path, value: Any) -> Any:

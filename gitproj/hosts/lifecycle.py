@@ -138,8 +138,9 @@ class Lifecycle:
         return reply
 
     def hand_off(self, checkout: Checkout) -> None:
-        event = self.event
-        handoff.save(self.sessions, checkout, event.session, self.state["turn"], event.host, event.prompt, "", "")
+        event, turn = self.event, self.state["turn"]
+        if secrets := handoff.save(self.sessions, checkout, event.session, turn, event.host, event.prompt, "", ""):
+            self.save(Session(redacted=self.state.get("redacted", 0) + secrets))
 
     def begin(self, found: Detection, *, with_snapshot: bool = True) -> None:
         event, state = self.event, self.state

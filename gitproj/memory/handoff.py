@@ -7,7 +7,7 @@ from gitproj import text as texts
 from gitproj.errors import StateError
 from gitproj.memory.checkout import Checkout
 from gitproj.store import settings
-from gitproj.store.secrets import redact
+from gitproj.store.secrets import MARK, redact
 from gitproj.store.sessions import Handoff, Sessions
 
 MAX_CHARACTERS = 600
@@ -28,22 +28,26 @@ def is_substantial(prompt: str) -> bool:
     )
 
 
-def _excerpt(text: str) -> str:
-    """The start and the end: a long reply says at its end what is left to do."""
-    clean = " ".join(redact(texts.storable(text[:_READ]))[0].split())
-    half = MAX_CHARACTERS // 2
-    return clean if len(clean) <= MAX_CHARACTERS else f"{clean[:half]} … {clean[3 - half :]}"
+def _excerpt(text: str) -> tuple[str, int]:
+    """The start and the end, since a long reply ends with what is left to do; and the secrets replaced in those."""
+    clean, secrets = redact(texts.storable(text[:_READ]))
+    clean, half = " ".join(clean.split()), MAX_CHARACTERS // 2
+    kept = clean if len(clean) <= MAX_CHARACTERS else f"{clean[:half]} … {clean[3 - half :]}"
+    return kept, min(secrets, kept.count(MARK))
 
 
 def save(
     sessions: Sessions, checkout: Checkout, session: str, turn: str, host: str, prompt: str, reply: str, outcome: str
-) -> None:
-    if settings.is_on("handoff"):
-        asked = _excerpt(prompt) if is_substantial(prompt) else ""
-        project, branch = checkout.project.id, _line_of_work(checkout)
-        with suppress(StateError):
-            at = clock.after(max((last.at for last in sessions.handoffs(project, branch, 1)), default=""))
-            sessions.save_handoff(project, Handoff(session, turn, branch, host, at, asked, _excerpt(reply), outcome))
+) -> int:
+    """Returns how many secrets were replaced."""
+    if not settings.is_on("handoff"):
+        return 0
+    (asked, in_prompt), (answered, in_reply) = _excerpt(prompt if is_substantial(prompt) else ""), _excerpt(reply)
+    project, branch = checkout.project.id, _line_of_work(checkout)
+    with suppress(StateError):
+        at = clock.after(max((last.at for last in sessions.handoffs(project, branch, 1)), default=""))
+        sessions.save_handoff(project, Handoff(session, turn, branch, host, at, asked, answered, outcome))
+    return in_prompt + in_reply
 
 
 def _line_of_work(checkout: Checkout) -> str:

@@ -12,6 +12,7 @@ from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import Memory
 from gitproj.store.entry import CLOSING, DECISION, NOTE, TODO, UNDONE, WORKLOG, Entry
 from gitproj.store.folder import FIXED_FILES, NAME, is_entry_file
+from gitproj.store.lock import COMMAND_WAIT
 from gitproj.store.render import is_generated
 
 _NOUNS = {
@@ -78,15 +79,18 @@ def waiting(memory: Memory, tracked: set[str], head: Head) -> Waiting:
     return found
 
 
-def stage(checkout: Checkout, *, everything: bool = False, wait: float = 30) -> Published:
+def _use_hooks_index(checkout: Checkout) -> bool:
+    """In a git hook, stage into the index of the commit being made. False if that one is about to be thrown away."""
+    repo, named = checkout.require_repo(), os.environ.get("GIT_INDEX_FILE")
+    if named and os.path.dirname(path := os.path.realpath(os.path.join(repo.top, named))) == repo.git_dir:
+        checkout.git.index_file = path
+    return not os.path.basename(named or "").startswith("next-index-")
+
+
+def stage(checkout: Checkout, *, everything: bool = False, wait: float = COMMAND_WAIT) -> Published:
     index = checkout.index
-    # In a git hook, this is the index of the commit being made.
-    if hook_index := os.environ.get("GIT_INDEX_FILE"):
-        if os.path.basename(hook_index).startswith("next-index-"):
-            return Published([])
-        repo = checkout.require_repo()
-        hook_index = os.path.realpath(os.path.join(repo.top, hook_index))
-        checkout.git.index_file = hook_index if os.path.dirname(hook_index) == repo.git_dir else None
+    if not _use_hooks_index(checkout):
+        return Published([])
     checkout.records.require_writable()
     with checkout.writing(wait) as memory:
         tracked, head = index.tracked(), checkout.head()
@@ -101,16 +105,11 @@ def stage(checkout: Checkout, *, everything: bool = False, wait: float = 30) -> 
         revised -= unsafe.keys()
         change = _fold(checkout, memory, due, tracked)
         # An undone entry has come back through a merge. Others can only know that from a record.
-        back = {
-            e.id for e in memory.scan.entries if e.id in memory.undone and e.file in tracked
-        } - memory.undone_for_all
-        if back:
+        unknown_to_others = memory.undone - memory.undone_for_all
+        if back := {entry.id for entry in memory.scan.entries if entry.file in tracked} & unknown_to_others:
             change.writes.append(record := scrub.undone_record(checkout, back))
             due += record.entries
-        committed = tracked - index.differing_from(head.commit) - revised
-        lines = [line for line in memory.by_kind[WORKLOG].values() if line.file in tracked]
-        lines += [entry for entry in due if entry.kind == WORKLOG]
-        old = worklog.overflow(memory, lines, (name for name in committed if name.startswith("log/")))
+        old = _past_the_bound(memory, due, tracked, tracked - index.differing_from(head.commit) - revised)
         change.drops = [(old_lines, False) for old_lines in old]
         checkout.apply(change)
         names = {entry.file for entry in due} - set(change.removes) | {file.name for file in change.writes}
@@ -119,6 +118,13 @@ def stage(checkout: Checkout, *, everything: bool = False, wait: float = 30) -> 
             names |= FIXED_FILES.keys() - tracked
         index.stage(sorted(names | revised | {old_lines[0].file for old_lines in old}))
         return Published(due, len(revised) + len(old), len(elsewhere), tuple(refused))
+
+
+def _past_the_bound(memory: Memory, due: list[Entry], tracked: set[str], committed: set[str]) -> list[list[Entry]]:
+    """Only published lines push published ones out, and a file leaves only once a commit has it."""
+    lines = [line for line in memory.by_kind[WORKLOG].values() if line.file in tracked]
+    lines += [entry for entry in due if entry.kind == WORKLOG]
+    return worklog.overflow(memory, lines, (name for name in committed if name.startswith("log/")))
 
 
 def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:

@@ -73,8 +73,10 @@ def record(sessions: Sessions, checkout: Checkout, turn: Turn) -> TurnResult:
         if records.has_turn(turn.session, turn.turn) and not turn.resumed:
             return TurnResult(skipped="duplicate")
         if turn.prompt or turn.reply or turn.host:
-            handoff.save(sessions, checkout, turn.session, turn.turn, turn.host, turn.prompt, turn.reply, turn.outcome)
-        work, secrets = _work(checkout, turn)
+            said = (turn.host, turn.prompt, turn.reply, turn.outcome)
+            secrets = handoff.save(sessions, checkout, turn.session, turn.turn, *said)
+        work, in_entries = _work(checkout, turn)
+        secrets += in_entries
         return _write(checkout, turn.session, work)._replace(redacted=secrets)
     except Exception as error:
         if work and (work.file_count or work.items):

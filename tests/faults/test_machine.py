@@ -18,6 +18,11 @@ from tests.support import GITPROJ, Folder, eventually, texts
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
+def needs(*command):
+    if not shutil.which(command[0]) or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip(f"this machine cannot run {command[0]}")
+
+
 def one_turn(repo, turn, prefix=(), edit=True, **options):
     """Run a turn's hooks as processes, and return what the model was told."""
 
@@ -49,8 +54,7 @@ def test_no_file_can_grow(repo):
 
 
 def test_a_disk_that_is_really_full(work):
-    if subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "none", work], capture_output=True).returncode:
-        pytest.skip("needs leave to mount a tmpfs")
+    needs("unshare", "-rm", "mount", "-t", "tmpfs", "none", work)
     script = """
 mount -t tmpfs -o size=1m none small && cd small && export HOME=$PWD/home && mkdir home app && cd app
 "$@" track && "$@" note add precious && cat /dev/zero > ../filler
@@ -65,6 +69,7 @@ echo '{"session_id": "s", "hook_event_name": "SessionStart"}' | "$@" hook claude
 
 
 def test_a_read_only_project(repo):
+    needs(*UNPRIVILEGED, "true")
     repo.run("chmod", "-R", "a-w", ".ankita")
     assert "precious" in one_turn(repo, "1", UNPRIVILEGED)
     assert "Permission denied" in repo.run(*UNPRIVILEGED, *GITPROJ, "note", "add", "x", code=1).stderr
@@ -74,6 +79,7 @@ def test_a_read_only_project(repo):
 
 
 def test_a_sandbox_that_may_write_neither_the_state_folder_nor_git(repo, home):
+    needs(*UNPRIVILEGED, "true")
     repo.turn("undone", "1", todo=["regret"])
     repo.project.undo()
     repo.run("chmod", "-R", "a-w", home, ".git")
@@ -139,6 +145,7 @@ def test_git_is_missing(repo):
 
 
 def test_git_hangs_and_no_child_is_left(work, repo):
+    needs("ps", "-p", "1")
     Folder(work).write("bin/git", f"#!/bin/sh\nsleep 600 &\necho $! >> {work}/children\nwait\n").chmod(0o755)
     assert "precious" in one_turn(repo, "1", env={"PATH": f"{work}/bin:{os.environ['PATH']}"})
     assert repo.logged() == [["1.py"]]

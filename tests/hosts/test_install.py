@@ -78,6 +78,16 @@ def test_geminis_comments_stay(home):
     assert path.read_text() == typed
 
 
+@pytest.mark.parametrize("keys", ["a", "b", "c", "abc", "cba"])
+def test_comments_between_members_stay_when_one_is_taken_out(keys):
+    file = JsonFile("absent.json", comments=True)
+    file.text = '{ // 1\n "a": 1, // 2, x\n "b": 2 /* 3 */, // 4\n "c": 3}'
+    for key in keys:
+        file.delete([key])
+    assert list(file.value()) == [key for key in "abc" if key not in keys]
+    assert all(remark in file.text for remark in ("// 1", "// 2, x", "/* 3 */", "// 4"))
+
+
 JSON = st.recursive(
     st.integers() | st.text(max_size=4),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=3), inner),

@@ -154,11 +154,11 @@ def test_no_secret_reaches_a_file(repo, home):
     straddling = "x" * 480 + " postgres://app:hunter2@db/main"
     assert "replaced 1 secret" in repo.cli("decision", "add", "use it", "--why", f"key {TOKEN}").stderr
     result = repo.turn("s", "1", [f"{TOKEN}.txt"], todo=[straddling], prompt=f"log in with {TOKEN}", reply=straddling)
-    assert result.redacted == 2
-    repo.prompt("2", f"use {TOKEN} please")
+    assert result.redacted == 4
+    assert "1 secret" in repo.hook("UserPromptSubmit", prompt_id="2", prompt=f"use {TOKEN}")["systemMessage"]
     repo.hook("PostToolUse", tool_name="TodoWrite", tool_input={"todos": [{"content": TOKEN, "status": "pending"}]})
     repo.stop("2", TOKEN)
-    assert "1 secret" in repo.hook("UserPromptSubmit", prompt_id="3", prompt="go on")["systemMessage"]
+    assert "2 secrets" in repo.hook("UserPromptSubmit", prompt_id="3", prompt="go on")["systemMessage"]
     stored = bytes_under(repo.store, home)
     assert TOKEN[4:14].encode() not in stored
     assert b"hunt" not in stored
