@@ -15,8 +15,11 @@ def decode(data: bytes) -> str:
 
 
 def storable(text: str) -> str:
-    """`text` without the lone surrogates that stand for bytes that are not UTF-8."""
-    return text.encode(errors="replace").decode()
+    """`text` without lone surrogates. Those that stand for bytes the locale could not read are taken as UTF-8."""
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:  # half of a pair, which JSON can spell
+        return text.encode(errors="replace").decode()
 
 
 def key(text: str) -> str:

@@ -1,7 +1,9 @@
+import json
 import os
 import pty
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -63,6 +65,13 @@ def test_stored_text_cannot_drive_the_terminal(repo):
         said = repo.out(*command.split())
         assert "bold red" in said
         assert not set(said) & set("\x1b\x07\x9b\u202e"), command
+
+
+def test_an_ascii_locale_loses_no_text(repo):
+    env = {"LC_ALL": "POSIX", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    repo.run(sys.executable, "-m", "gitproj", "note", "add", "café 新聞", env=env)
+    listed = repo.run(sys.executable, "-m", "gitproj", "note", "list", "--json", env=env).stdout
+    assert texts(json.loads(listed)) == ["café 新聞"]
 
 
 def test_color_and_the_mark_on_automatic_entries(repo):
