@@ -44,7 +44,7 @@ class Database:
 
     def _connect(self) -> None:
         make_private_folder(os.path.dirname(self._path))
-        self._db = db = sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._db = db = sqlite3.connect(self._path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         # Not WAL, which cannot be read from a sandbox that forbids writing here.
         db.executescript(f"PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = {'NORMAL' if self._durable else 'OFF'}")
         version = db.execute("PRAGMA user_version").fetchone()[0]

@@ -127,6 +127,18 @@ def test_a_shell_cd_into_another_project_changes_nothing(work, repo, monkeypatch
     assert "first project" not in other.project.context()
 
 
+def test_moving_into_a_worktree_of_the_project_is_followed(repo, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.path))
+    repo.git("worktree", "add", "-q", ".claude/worktrees/task")
+    tree = repo / ".claude/worktrees/task"
+    repo.prompt("1", session="outer")
+    tree.prompt("1")
+    tree.write("a.py")
+    tree.stop("1")
+    repo.stop("1", session="outer")
+    assert (repo.logged(), tree.logged()) == ([], [["a.py"]])
+
+
 @pytest.mark.parametrize("then", ["notification", "exit"])
 def test_a_background_subagents_edits_are_recorded(repo, then):
     repo.prompt("1", "delegate the docs")
