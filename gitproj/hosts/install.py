@@ -49,6 +49,31 @@ class _Installation:
                 alone = len(file.get(["hooks", name, group, "hooks"])) == 1
                 file.delete(["hooks", name, group] if alone else ["hooks", name, group, "hooks", number])
 
+    def has_own_server(self) -> bool:
+        """Without `--mcp`, that file is of no concern, so it is parsed only if it names gitproj."""
+        path, servers, _ = self.layout.mcp
+        with suppress(OSError), open(path, "rb") as file:
+            named = _SERVER.encode() in file.read()
+            return named and self.file(path).get([servers, _SERVER, "args"]) == [*own_command()[1:], "mcp"]
+        return False
+
+    def add_server(self) -> bool:
+        """False if the user has listed a server of that name."""
+        (path, servers, _), (program, *arguments) = self.layout.mcp, own_command()
+        server = {"command": program, "args": [*arguments, "mcp"]}
+        if self.host == "codex":  # it passes a server only the variables that are named
+            server["env_vars"] = ["GITPROJ_HOME", "GITPROJ_PROJECT", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
+        if (listed := self.file(path).get([servers, _SERVER])) is not None:
+            if not self.has_own_server() or listed.get("command") == program:
+                return self.has_own_server()
+            self.remove_server()
+        self.put(path, [servers, _SERVER], server)
+        return True
+
+    def remove_server(self) -> None:
+        path, servers, _ = self.layout.mcp
+        self.file(path).delete([servers, _SERVER])
+
     def command_file(self) -> bytes | None:
         with suppress(FileNotFoundError), open(self.layout.command, "rb") as file:
             return file.read()
@@ -64,14 +89,13 @@ def install(host: str, *, mcp: bool = False) -> Outcome:
     """Every file is read and edited in memory first, so one that cannot be parsed stops it with nothing written."""
     job, notes = _Installation(host), []
     places = job.layout
-    mcp_file, servers, mcp_event = places.mcp
     hooks = job.file(places.hooks)
     for event, (group,) in json.loads(read_template(f"{host}/hooks.json"))["hooks"].items():
         group["hooks"][0]["command"] = filled(group["hooks"][0]["command"])
         there = [
             hooks.get(["hooks", name, number]) for name, number, _ in own_hooks(host, hooks.value()) if name == event
         ]
-        if there != [group] and (mcp or there or event != mcp_event):
+        if there != [group] and (mcp or there or event != places.mcp[2]):
             job.remove_hooks(event)
             job.put(places.hooks, ["hooks", event, len(hooks.get(["hooks", event]) or "")], group)
     notes.append(f"hooks: {places.hooks}")
@@ -83,16 +107,8 @@ def install(host: str, *, mcp: bool = False) -> Outcome:
         notes.append(f"checklist tool: {state} ({'.'.join(key)} in {path})")
     else:
         notes.append("checklist tool: no setting turns it on; only Gemini 2 models have one")
-    if mcp:
-        program, *arguments = own_command()
-        server = {"command": program, "args": [*arguments, "mcp"]}
-        if host == "codex":  # it passes a server only the variables that are named
-            server["env_vars"] = ["GITPROJ_HOME", "GITPROJ_PROJECT", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
-        if (listed := job.file(mcp_file).get([servers, _SERVER])) != server:
-            if listed is not None:
-                job.file(mcp_file).delete([servers, _SERVER])
-            job.put(mcp_file, [servers, _SERVER], server)
-        notes.append(f"MCP server: {mcp_file}")
+    if mcp or job.has_own_server():
+        notes.append(f"MCP server: {places.mcp[0]}" + ("" if job.add_server() else " has your own, which was left"))
     wanted, present = read_template(f"{host}/{places.command_template}").encode(), job.command_file()
     is_ours = present is None or _OWN_FILE in present
     name = "$project" if host == "codex" else "/project"
@@ -119,9 +135,8 @@ def uninstall(host: str) -> Outcome:
     events = [[places.hooks, "hooks", event] for event, _, _ in own_hooks(host, hooks.value())]
     made = job.keys if os.path.exists(job.record_path) or not events else [[places.hooks, "hooks"], *events]
     job.remove_hooks()
-    mcp_file, servers, _ = places.mcp
-    if _mentions_gitproj(mcp_file) and job.file(mcp_file).get([servers, _SERVER]) is not None:
-        job.file(mcp_file).delete([servers, _SERVER])
+    if job.has_own_server():
+        job.remove_server()
     for path, *key in reversed(made):
         value = job.file(path).get(key)
         if value in ({}, []) or (path, tuple(key), value) == places.checklist:
@@ -137,9 +152,3 @@ def uninstall(host: str) -> Outcome:
             os.rmdir(path)
     remove(job.record_path)
     return Outcome(bool(changed), changed)
-
-
-def _mentions_gitproj(path: str) -> bool:
-    with suppress(OSError), open(path, "rb") as file:
-        return _SERVER.encode() in file.read()
-    return False

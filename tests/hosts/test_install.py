@@ -185,3 +185,22 @@ def test_track_on_a_terminal_offers_what_it_finds(work, home):
     assert b"Wire up Gemini CLI?" in os.read(keyboard, 10_000)
     status = folder.json("status")
     assert (status["assistants"][2]["wired"], status["share"]) == (True, True)
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_installing_from_another_place_moves_the_hooks_and_the_server(home, host, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sys, "executable", "/old/python")
+        install(host, mcp=True)
+    assert install(host).changed
+    assert b"/old/python" not in b"".join(filter(None, config_files(home).values()))
+    uninstall(host)
+    assert list(config_files(home)) == [".gitconfig"]
+
+
+def test_a_server_that_the_user_listed_stays(home):
+    typed = '{"mcpServers": {"gitproj": {"command": "gitproj", "args": ["--project", "a", "mcp"]}}}'
+    path = Folder(home).write(".claude.json", typed)
+    assert "has your own" in str(install("claude", mcp=True).notes)
+    uninstall("claude")
+    assert path.read_text() == typed
