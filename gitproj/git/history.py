@@ -35,10 +35,6 @@ def after(commit: str) -> list[str]:
     return [f"^{commit}"] if len(commit) >= 12 and not commit.strip("0123456789abcdef") else []
 
 
-def is_ancestor(git: Git, commit: str, of: str) -> bool:
-    return git.text("merge-base", commit, of, allow=(1, 128)) == commit
-
-
 def versions(git: Git, prefix: str, revisions: Sequence[str], *, deleted: bool = False) -> list[Version]:
     """What these commits added or changed under `prefix` (relative to the top), or else what they deleted."""
     fields = git.fields(

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from gitproj.errors import BadFile, GitError, StateError
 from gitproj.git import history
+from gitproj.git.repo import has_commit
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import LOG_LINES, Memory, oldest_first
 from gitproj.store.entry import WORKLOG, Entry
@@ -93,30 +94,36 @@ def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
 
 
 def _from_history(checkout: Checkout) -> list[Entry]:
-    """What publishing took out of `log/`. Only the commits that are new since the last call are read."""
-    name, commit = f"history {checkout.key}", checkout.head().commit
-    memo = checkout.records.memo(name) or {"commit": "", "blobs": {}}
-    if commit and memo["commit"] != commit and checkout.index.tracked("format.yaml"):
-        continues = memo["commit"] and history.is_ancestor(checkout.git, memo["commit"], commit)
-        revisions = [*history.after(memo["commit"] if continues else ""), commit]
-        blobs = _deleted_blobs(checkout, revisions, memo["blobs"])
-        memo = {"commit": commit, "blobs": (memo["blobs"] if continues else {}) | blobs}
+    """What publishing took out of `log/`. Only the commits that HEAD has gained or lost since last time are read."""
+    name, commit, git = f"history {checkout.key}", checkout.head().commit, checkout.git
+    read, deleted = checkout.records.memo(name) or ("", {})
+    if read != commit:
+        if not (commit and checkout.index.tracked("format.yaml")):
+            return []
+        read, deleted = (read, deleted) if has_commit(git, read) else ("", {})
+        for lost in git.text("rev-list", read, f"^{commit}").split() if read else ():
+            deleted.pop(lost, None)
+        deleted |= _deleted_lines(checkout, [*history.after(read), commit])
         with suppress(StateError):
-            checkout.records.save_memo(name, memo)
-    return [unpack(line) for lines in memo["blobs"].values() for line in lines] if memo["commit"] == commit else []
+            checkout.records.save_memo(name, (commit, deleted))
+    return [unpack(line) for lines in deleted.values() for line in lines]
 
 
-def _deleted_blobs(checkout: Checkout, revisions: list[str], known: dict[str, object]) -> dict[str, object]:
-    """The lines of each deleted log file, oldest first. The walk ends where the store began."""
+def _deleted_lines(checkout: Checkout, revisions: list[str]) -> dict[str, list[object]]:
+    """By the commit that deleted them, oldest first. The walk ends where the store began."""
     options = ["--remove-empty", "--invert-grep", '--grep=^Revert "']
     deleted = history.versions(checkout.git, checkout.index.prefix, [*options, *revisions], deleted=True)
-    blobs = {version.blob: known.get(version.blob) for version in reversed(deleted) if version.name.startswith("log/")}
-    for blob, data in history.read_objects(checkout.git, blobs.keys() - known.keys(), MAX_FILE_BYTES):
+    deleted = [version for version in reversed(deleted) if version.name.startswith("log/")]
+    by_blob: dict[str, list[object]] = {}
+    for blob, data in history.read_objects(checkout.git, (version.blob for version in deleted), MAX_FILE_BYTES):
         from gitproj.store.parse import parse_file
 
         with suppress(BadFile):
-            blobs[blob] = [pack(line._replace(file="")) for line in parse_file("log/", data or b"").entries]
-    return {blob: lines or [] for blob, lines in blobs.items()}
+            by_blob[blob] = [pack(line._replace(file="")) for line in parse_file("log/", data or b"").entries]
+    by_commit: dict[str, list[object]] = {}
+    for version in deleted:
+        by_commit.setdefault(version.commit, []).extend(by_blob.get(version.blob, ()))
+    return by_commit
 
 
 def touches(line: Entry, path: str) -> bool:

@@ -100,6 +100,9 @@ def test_old_published_lines_leave_and_a_teammate_still_finds_them(work, repo, r
     assert (
         texts(mate.json("search", "file0.py")) == texts(mate.json("log", "file0.py")) == ["done · 1 file(s) · file0.py"]
     )
+    for back, lines in ((2, 110), (0, 130)):
+        mate.git("switch", "-q", "--detach", f"main~{back}")
+        assert len(mate.project.log(all=True)) == lines
 
 
 def test_a_hundred_of_the_longest_lines_fold_into_readable_files(work, repo):
