@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from gitproj.errors import BadFile, GitError, StateError
 from gitproj.git import history
@@ -96,6 +97,7 @@ def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
 def _from_history(checkout: Checkout) -> list[Entry]:
     """What publishing took out of `log/`. Only the commits that HEAD has gained or lost since last time are read."""
     name, commit, git = f"history {checkout.key}", checkout.head().commit, checkout.git
+    deleted: dict[str, list[Any]]
     read, deleted = checkout.records.memo(name) or ("", {})
     if read != commit:
         if not (commit and checkout.index.tracked("format.yaml")):
