@@ -39,7 +39,8 @@ def _wait(command: list[str], session: str) -> int:
 def run_as_turn(command: list[str], project: str | None) -> int:
     """The command's exit code, which is negative if a signal ended it. Raises OSError if it cannot be started."""
     session = checked_id(os.environ.get("GITPROJ_SESSION") or f"run-{new_id()}", "GITPROJ_SESSION")
-    event = Event(events.PROMPT, new_id(), host=os.path.basename(command[0]), session=session, cwd=os.getcwd())
+    host = f"run {os.path.basename(command[0])}"  # never an assistant's own name, whose hooks this is not
+    event = Event(events.PROMPT, new_id(), host=host, session=session, cwd=os.getcwd())
 
     def tell(kind: str, outcome: str = "done") -> None:
         try:
