@@ -37,3 +37,8 @@ def describe(error: BaseException) -> str:
         name = error.filename2 or error.filename
         return f"{name}: {error.strerror}" if name else error.strerror
     return f"{type(error).__name__}: {error}"
+
+
+def hint_of(error: BaseException) -> str:
+    """The next step that an exception names, if it names one."""
+    return error.hint if isinstance(error, GitprojError) else ""

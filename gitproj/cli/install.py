@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gitproj.cli import output
-from gitproj.errors import GitprojError, describe
+from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.hosts import wiring
 from gitproj.hosts.event import HOSTS, TITLES
 
@@ -35,7 +35,7 @@ def for_each(hosts: list[str], action: Callable[[str], None]) -> bool:
         try:
             action(host)
         except (GitprojError, OSError) as error:
-            output.warn(f"error: {describe(error)}\nhint: {getattr(error, 'hint', 'remove that cause')}", "red")
+            output.warn(f"error: {describe(error)}\nhint: {hint_of(error) or 'remove that cause'}", "red")
             all_well = False
     return all_well
 
@@ -57,7 +57,7 @@ def _uninstall(host: str) -> None:
     outcome = unwire(host)
     output.say(f"{TITLES[host]} {'is no longer' if outcome.changed else 'was not'} wired")
     for path in outcome.notes:
-        output.say(f"  restored {path}")
+        output.say(f"  took gitproj out of {path}")
 
 
 def _named(hosts: list[Host] | None, everything: bool) -> list[str]:

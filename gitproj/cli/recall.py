@@ -108,10 +108,9 @@ def search(
 
 
 def _every_checkout() -> list[Checkout]:
-    from gitproj.store.folder import tokens_at
     from gitproj.store.registry import Registry
 
-    return [Checkout(p) for p in Registry().projects if not p.archived and p.token in tokens_at(p.root)]
+    return [Checkout(p) for p in Registry().projects if not p.archived and p.is_at_root()]
 
 
 def sessions(

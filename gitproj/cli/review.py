@@ -13,7 +13,7 @@ from textual.widgets.tree import TreeNode
 from gitproj import clock, text
 from gitproj.cli import output
 from gitproj.cli.dialogs import Ask, EditText
-from gitproj.errors import GitprojError, describe
+from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.memory import entries, outgoing, publish
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.overview import by_session
@@ -171,7 +171,7 @@ class Review(App[None]):
         try:
             yield
         except (GitprojError, OSError) as error:
-            self.tell(f"{describe(error)}\n{getattr(error, 'hint', '')}")
+            self.tell(f"{describe(error)}\n{hint_of(error)}")
 
     def do(self, action: Callable[[], str]) -> None:
         with self.reporting():

@@ -30,7 +30,7 @@ def facts_of(checkout: Checkout) -> dict[str, Any]:
         "other_branches": len(elsewhere),
         "share": checkout.project.share,
         "lost": len(restore.lost(checkout, memory)),
-        "held": sum(entry.id in memory.held for entry in memory.entries()) if memory.held else 0,
+        "held": memory.held_count(),
         "extraction": {"on": settings.is_on("extraction"), "error": extraction[-1].cause if extraction else None},
         "failures": sum(failure.doing != "extraction" for failure in failed),
     }

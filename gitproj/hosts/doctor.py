@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gitproj import clock, text
-from gitproj.errors import BadFile, GitprojError, describe
+from gitproj.errors import BadFile, GitprojError, describe, hint_of
 from gitproj.git.history import versions
 from gitproj.hosts.event import HOSTS, TITLES
 from gitproj.hosts.install import install
@@ -19,7 +19,7 @@ from gitproj.memory.trust import without_secrets
 from gitproj.memory.view import Memory
 from gitproj.store import failures
 from gitproj.store.entry import CLOSING, TODO, Entry, derived_id
-from gitproj.store.folder import NAME, tokens_at
+from gitproj.store.folder import NAME
 from gitproj.store.parse import parse_file
 from gitproj.store.registry import Registered, Registry
 from gitproj.store.secrets import MARK
@@ -40,7 +40,7 @@ class Finding(NamedTuple):
 
 
 def _failed(error: Exception) -> Finding:
-    return Finding(describe(error), getattr(error, "hint", "") or "remove that cause")
+    return Finding(describe(error), hint_of(error) or "remove that cause")
 
 
 def examine(name: str | None, pinned: str = "") -> list[Finding]:
@@ -69,7 +69,7 @@ def _registry(found: Detection) -> Iterator[Finding]:
     if found.reason == "ambiguous":
         yield Finding(found.why, "archive one of them: `gitproj archive NAME`")
     for project in Registry().projects:
-        if not project.archived and project.token not in tokens_at(project.root):
+        if not project.archived and not project.is_at_root():
             gone = "has lost its .ankita/" if os.path.isdir(project.root) else "is gone"
             yield Finding(
                 f"the root of {project.name}, {project.root}, {gone}",

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from gitproj import clock
 from gitproj import text as texts
-from gitproj.errors import GitprojError, describe
+from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.hosts import caller as callers
 from gitproj.hosts.caller import Caller
 from gitproj.hosts.event import text_at
@@ -62,7 +62,7 @@ def build(project: str | None) -> MCPServer:
                 )
             yield checkout, caller
         except (GitprojError, OSError, ValueError) as error:
-            hint = f" (for the user: {error.hint})" if isinstance(error, GitprojError) and error.hint else ""
+            hint = f" (for the user: {hint_of(error)})" if hint_of(error) else ""
             raise ToolError(describe(error) + hint) from None
 
     @server.tool(annotations=_READS, structured_output=False)

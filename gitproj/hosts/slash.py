@@ -1,7 +1,7 @@
 """`/project`, `/project NAME` and `/project undo`. The prompt hook carries them out, so no model has to."""
 
 from gitproj import text
-from gitproj.errors import GitprojError, describe
+from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.hosts.lifecycle import Lifecycle, Reply
 from gitproj.memory.undo import undo
 from gitproj.store.registry import Registry
@@ -22,8 +22,6 @@ def run_command(life: Lifecycle) -> Reply:
             result = f"this session's project is {checkout.project.name}, at {checkout.root}: {found.why}"
             given = life.greet(found, always=True).context
     except (GitprojError, OSError) as error:
-        result = (
-            f"{describe(error)} ({error.hint})" if isinstance(error, GitprojError) and error.hint else describe(error)
-        )
+        result = f"{describe(error)} ({hint_of(error)})" if hint_of(error) else describe(error)
     result = text.inert(result)
     return Reply(f"gitproj /project: {result}\n\n{given}".strip(), f"gitproj: {result}")

@@ -155,7 +155,7 @@ def compose(sessions: Sessions, checkout: Checkout, memory: Memory) -> str:
     footer = []
     if left_out := [texts.count(number, noun) for number, noun in missing if number]:
         footer.append(f"Left out: {', '.join(left_out)}.")
-    if held := memory.held and sum(entry.id in memory.held for entry in memory.entries()):
+    if held := memory.held_count():
         footer.append(f"Held back until the user accepts them in `gitproj review`: {texts.count(held, 'entry')}.")
     if memory.scan.problems:
         footer.append(f"Unreadable: {texts.count(len(memory.scan.problems), 'file')}; see `gitproj doctor`.")

@@ -75,7 +75,7 @@ def _upward(folder: str) -> Iterator[str]:
 
 
 def _has_moved(project: Registered, folder: str) -> bool:
-    return project.token not in tokens_at(project.root) or os.path.realpath(project.root) == folder
+    return not project.is_at_root() or os.path.realpath(project.root) == folder
 
 
 def _follow(project: Registered, root: str) -> Registered:
@@ -99,7 +99,7 @@ def _in_another_work_tree(projects: list[Registered], repo: Repo, folder: str) -
     found, main_top = [], os.path.dirname(repo.common_dir)
     for project in projects:
         if project.git_dir == repo.common_dir or (not project.git_dir and contains(main_top, project.root)):
-            present = project.token in tokens_at(project.root)
+            present = project.is_at_root()
             project = located(project, project.root) if present else project
             matches = (project.git_dir, project.prefix) == (repo.common_dir, repo.prefix(folder))
             if (
@@ -159,7 +159,7 @@ def detect(cwd: str | None = None, name: str | None = None, *, pinned: str = "",
 
 
 def _named(project: Registered, reason: str, why: str) -> Detection:
-    if project.token not in tokens_at(project.root):
+    if not project.is_at_root():
         raise NoProject(
             f"the project {project.name} is no longer at {project.root}",
             "run `gitproj status` in the folder it moved to, or `gitproj restore` there",

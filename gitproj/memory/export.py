@@ -14,7 +14,7 @@ FORMAT = 1
 
 def as_json(checkout: Checkout, memory: Memory) -> dict[str, Any]:
     """Each entry as it is stored, with its kind beside it. `gitproj import` reads this."""
-    entries = oldest_first(memory.everything() + worklog.older_lines(checkout, memory))
+    entries = oldest_first(worklog.everything(checkout, memory))
     return {
         "gitproj": FORMAT,
         "project": checkout.project.name,

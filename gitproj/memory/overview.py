@@ -12,7 +12,6 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.outgoing import readable
 from gitproj.memory.view import Memory, oldest_first
 from gitproj.store.entry import Entry
-from gitproj.store.folder import tokens_at
 from gitproj.store.registry import Registered
 from gitproj.store.sessions import Sessions
 
@@ -65,7 +64,7 @@ def by_session(entries: Iterable[Entry]) -> dict[str, dict[str, list[Entry]]]:
 
 def sessions(checkout: Checkout, memory: Memory) -> list[SessionSummary]:
     """Oldest first, by their latest entry."""
-    grouped = by_session(readable(memory, memory.everything() + worklog.older_lines(checkout, memory)))
+    grouped = by_session(readable(memory, worklog.everything(checkout, memory)))
     hosts, here = Sessions().handoff_hosts(checkout.project.id), checkout.records.session_checkouts()
     found = [SessionSummary(name, hosts.get(name, ""), name in here, turns) for name, turns in grouped.items() if name]
     return sorted(found, key=lambda summary: summary.entries[-1].at)
@@ -76,7 +75,7 @@ def unpublished(checkout: Checkout, memory: Memory) -> publish.Waiting:
 
 
 def overview(project: Registered) -> Overview:
-    if project.token not in tokens_at(project.root):
+    if not project.is_at_root():
         return Overview(project, missing=True)
     checkout = Checkout(project)
     try:

@@ -1,15 +1,14 @@
 """Redo: put the last undo back."""
 
-import os
 from typing import Any
 
 from gitproj.errors import GitprojError
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.undo_plan import Counts, Undone
+from gitproj.memory.undo import place_of, report_of
+from gitproj.memory.undo_plan import Undone
 from gitproj.memory.view import Memory
 from gitproj.store.parse import parse_file
-from gitproj.store.records import unpack
 from gitproj.store.render import entry_file
 from gitproj.store.sessions import Sessions
 
@@ -21,8 +20,7 @@ def redo(asking: Checkout) -> Undone:
     if not (last := records.last_undo(asking.key)):
         raise GitprojError("there is nothing to redo", "`gitproj redo` puts back what `gitproj undo` took here")
     number, _, record = last
-    checkout = asking.sibling(record["checkout"])
-    checkout = checkout if os.path.isdir(checkout.root) else asking
+    checkout = place_of(asking, record)
     with checkout.writing() as memory:
         ids = records.undone_ids(number)
         change, to_stage = _restoration(checkout, memory, record, ids)
@@ -38,7 +36,7 @@ def redo(asking: Checkout) -> Undone:
         Sessions().show_handoffs(checkout.project.id, number)
         records.forget_undo(number)
         worklog.keep_bound(checkout)
-    return Undone(record["session"], record["turn"], Counts(*record["counts"]), tuple(map(unpack, record["entries"])))
+    return report_of(record)
 
 
 def _restoration(checkout: Checkout, memory: Memory, record: Any, ids: set[str]) -> tuple[Change, set[str]]:

@@ -8,8 +8,6 @@ from gitproj.memory import checklist, scrub, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.rewrite import check_rewritable, rewrite_commits
 from gitproj.memory.undo_plan import Counts, Undone, choose, plan
-from gitproj.memory.view import Memory
-from gitproj.store.entry import Entry
 from gitproj.store.records import pack, text_print, unpack
 from gitproj.store.sessions import Sessions
 
@@ -44,26 +42,31 @@ def _only_the_rewrite_is_left(checkout: Checkout) -> bool:
     return bool(is_fresh and scrub.undone_but_unpushed(checkout, checkout.load()))
 
 
+def place_of(asking: Checkout, record: Any) -> Checkout:
+    """The checkout that a recorded undo changed, or the asking one if that worktree is gone."""
+    place = asking.sibling(record["checkout"])
+    return place if os.path.isdir(place.root) else asking
+
+
+def report_of(record: Any) -> Undone:
+    return Undone(record["session"], record["turn"], Counts(*record["counts"]), tuple(map(unpack, record["entries"])))
+
+
 def _finish_interrupted(checkout: Checkout, sessions: Sessions) -> Undone | None:
     last = checkout.records.last_undo(checkout.key)
     if not last or last[1]:
         return None
     number, _, record = last
-    place = checkout.sibling(record["checkout"])
-    place = place if os.path.isdir(place.root) else checkout
+    place = place_of(checkout, record)
     with place.writing():
         return _carry_out(place, sessions, number, record)
-
-
-def _entries(checkout: Checkout, memory: Memory) -> list[Entry]:
-    return memory.everything() + worklog.older_lines(checkout, memory)
 
 
 def _undo(
     asking: Checkout, sessions: Sessions, session: str | None, turn: str | None, inside: str | None, dry_run: bool
 ) -> Undone:
     records, memory = asking.records, asking.load()
-    entries = _entries(asking, memory)
+    entries = worklog.everything(asking, memory)
     session, turn = choose(asking, sessions, entries, session, turn, inside)
     if not session:
         return Undone()
@@ -72,11 +75,11 @@ def _undo(
         checkout = asking
     if dry_run:
         memory = checkout.load()
-        report = plan(memory, _entries(checkout, memory), session, turn)
+        report = plan(memory, worklog.everything(checkout, memory), session, turn)
         public, unpushed = _exposure(checkout, {entry.id for entry in report.entries})
         return report._replace(public=len(public), unpushed=len(unpushed))
     with checkout.writing() as memory:
-        report = plan(memory, _entries(checkout, memory), session, turn)
+        report = plan(memory, worklog.everything(checkout, memory), session, turn)
         _stop_later_writes(checkout, sessions, session, turn)
         # What the session wrote on other branches is hidden too, for when one of them is checked out or merged.
         ids = {
@@ -139,8 +142,4 @@ def _carry_out(checkout: Checkout, sessions: Sessions, number: int, record: Any)
         checkout.index.stage({entry.file for entry in notices})
     worklog.refill(checkout)
     checkout.records.finish_undo(number)
-    entries = tuple(map(unpack, record["entries"]))
-    return Undone(
-        record["session"], record["turn"], Counts(*record["counts"]), entries,
-        public=len(public), unpushed=len(unpushed),
-    )  # fmt: skip
+    return report_of(record)._replace(public=len(public), unpushed=len(unpushed))

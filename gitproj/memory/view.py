@@ -64,6 +64,9 @@ class Memory:
     def log(self) -> list[Entry]:
         return self.entries(WORKLOG)[-LOG_LINES:]
 
+    def held_count(self) -> int:
+        return sum(entry_id in self.by_kind[kind] for entry_id in self.held for kind in SHOWN_KINDS)
+
     def closings_of(self, todo_ids: Iterable[str]) -> list[Entry]:
         wanted = set(todo_ids)
         return [closing for closing in self.by_kind[CLOSING].values() if closing.closes in wanted]

@@ -90,6 +90,11 @@ def older_lines(checkout: Checkout, memory: Memory) -> list[Entry]:
     return [line for line in lines.values() if line.id not in memory.undone and line.id not in memory.by_kind[WORKLOG]]
 
 
+def everything(checkout: Checkout, memory: Memory) -> list[Entry]:
+    """Every entry, with closings and older lines, in no order."""
+    return memory.everything() + older_lines(checkout, memory)
+
+
 def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
     return oldest_first([*older_lines(checkout, memory), *memory.by_kind[WORKLOG].values()])
 

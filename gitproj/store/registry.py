@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from gitproj import text
 from gitproj.errors import BadFile, NoProject
 from gitproj.store.files import make_private_folder, read_json_object, write_json
+from gitproj.store.folder import tokens_at
 from gitproj.store.homes import config_path
 from gitproj.store.lock import COMMAND_WAIT, locked
 
@@ -26,6 +27,10 @@ class Registered(NamedTuple):
     prefix: str = ""
     # A commit of the repository, to tell it from another that later takes its path.
     anchor: str = ""
+
+    def is_at_root(self) -> bool:
+        """False once the root has moved, or has lost its `.ankita/`."""
+        return self.token in tokens_at(self.root)
 
 
 def path() -> str:
