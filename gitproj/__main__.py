@@ -24,7 +24,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     project, arguments = split_project(sys.argv[1:])
     if arguments and arguments[0] in _FOR_PROGRAMS and "--help" not in arguments:
-        from gitproj.hosts.programs import serve
+        from gitproj.serve.programs import serve
 
         os._exit(serve(arguments[0], arguments[1:], project))
     from gitproj.cli.app import run

@@ -4,15 +4,19 @@ import os
 from collections.abc import Iterable, Mapping
 
 from gitproj.errors import GitprojError
-from gitproj.hosts.given_turn import maintain
-from gitproj.memory import brief, entries, projects, publish, search, worklog
-from gitproj.memory import undo as undoing
+from gitproj.memory import entries, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
 from gitproj.memory.turn import TurnResult
-from gitproj.memory.undo_plan import Undone
-from gitproj.store.entry import DECISION, NOTE, TODO, Entry, Source
-from gitproj.store.sessions import Sessions
+from gitproj.recall import brief, search
+from gitproj.serve.given_turn import maintain
+from gitproj.setup import projects
+from gitproj.sharing import publish
+from gitproj.state.sessions import Sessions
+from gitproj.store.entry import Entry, Kind, Source
+from gitproj.undoing import edits
+from gitproj.undoing import undo as undoing
+from gitproj.undoing.plan import Undone
 
 __all__ = [
     "Detection", "Entry", "GitprojError", "Project", "Source", "TurnResult", "Undone",
@@ -66,17 +70,17 @@ class Project:
         return f"Project({self.root!r})"
 
     @classmethod
-    def track(cls, path: Path, *, name: str | None = None) -> "Project":
+    def track(cls, path: Path, *, name: str | None = None) -> Project:
         return cls(projects.track(os.fspath(path), name).checkout.root)
 
     def add_note(self, text: str, *, pin: bool = False, source: Source | None = None) -> Entry:
-        return entries.add(self._checkout, NOTE, text, pinned=pin, source=source).entry
+        return entries.add(self._checkout, Kind.NOTE, text, pinned=pin, source=source).entry
 
     def add_decision(self, text: str, *, why: str = "", replaces: str = "", source: Source | None = None) -> Entry:
-        return entries.add(self._checkout, DECISION, text, why=why, replaces=replaces, source=source).entry
+        return entries.add(self._checkout, Kind.DECISION, text, why=why, replaces=replaces, source=source).entry
 
     def add_todo(self, text: str, *, source: Source | None = None) -> Entry:
-        return entries.add(self._checkout, TODO, text, source=source).entry
+        return entries.add(self._checkout, Kind.TODO, text, source=source).entry
 
     def close_todo(self, ref: str, *, source: Source | None = None) -> Entry:
         return entries.close(self._checkout, ref, source).entry
@@ -88,24 +92,24 @@ class Project:
         return entries.lookup(self._checkout.load(), ref)
 
     def edit(self, ref: str, text: str | None = None, *, why: str | None = None, pin: bool | None = None) -> Entry:
-        return entries.edit(self._checkout, ref, text, why=why, pinned=pin).entry
+        return edits.edit(self._checkout, ref, text, why=why, pinned=pin).entry
 
     def keep(self, ref: str) -> Entry:
-        return entries.keep(self._checkout, ref).entry
+        return edits.keep(self._checkout, ref).entry
 
     def remove(self, ref: str) -> Entry:
-        return entries.remove(self._checkout, ref)
+        return edits.remove(self._checkout, ref)
 
     def notes(self) -> list[Entry]:
-        return self._checkout.load().entries(NOTE)
+        return self._checkout.load().entries(Kind.NOTE)
 
     def decisions(self, *, all: bool = False) -> list[Entry]:
         memory = self._checkout.load()
-        return memory.entries(DECISION) if all else memory.standing_decisions()
+        return memory.entries(Kind.DECISION) if all else memory.standing_decisions()
 
     def todos(self, *, all: bool = False) -> list[Entry]:
         memory = self._checkout.load()
-        return memory.entries(TODO) if all else memory.open_todos()
+        return memory.entries(Kind.TODO) if all else memory.open_todos()
 
     def log(self, *, all: bool = False) -> list[Entry]:
         memory = self._checkout.load()
@@ -123,7 +127,7 @@ class Project:
         return undoing.undo(self._checkout, session, turn, dry_run=dry_run, rewrite=rewrite)
 
     def redo(self) -> Undone:
-        from gitproj.memory.redo import redo
+        from gitproj.undoing.redo import redo
 
         return redo(self._checkout)
 

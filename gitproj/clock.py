@@ -52,7 +52,7 @@ def parse(typed: str) -> str:
     try:
         moment = datetime.fromisoformat(spelled)
         return _stamp(moment.astimezone(UTC) if moment.tzinfo else moment)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"{typed[:40]!r} is not a date like 2027-01-04 or 2027-01-04T10:15:00Z") from None
 
 

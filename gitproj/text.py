@@ -7,6 +7,8 @@ import unicodedata
 # Control characters drive terminals, and direction overrides reorder what a reader sees.
 _UNSAFE = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _UNSAFE if code not in (0x09, 0x0A)}
+ON = ("on", "true", "yes", "1")
+OFF = ("off", "false", "no", "0")
 
 
 def decode(data: bytes) -> str:

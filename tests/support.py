@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import gitproj
-from gitproj.hosts.programs import answer_hook
+from gitproj.serve.programs import answer_hook
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"

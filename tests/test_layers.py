@@ -2,7 +2,7 @@ import re
 
 from tests.support import ROOT
 
-DOWNWARD = ["cli", "api", "hosts", "memory", "git", "store"]
+DOWNWARD = ["cli", "api", "serve", "memory", "git", "store"]
 
 
 def test_imports_point_only_downward():

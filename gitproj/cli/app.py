@@ -18,8 +18,8 @@ COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "Start": {"track": ("track",), "status": ("status",), "install": ("install", "uninstall"), "demo": ("demo",)},
     "Remember": {"remember": ("note", "decision", "todo", "show", "edit", "keep", "rm")},
     "Recall": {"recall": ("context", "log", "search", "sessions")},
-    "Undo": {"undo": ("undo", "redo", "review", "restore")},
-    "Publish": {"publish": ("stage", "commit", "share", "outgoing")},
+    "Undo": {"undo": ("undo", "redo", "review"), "restore": ("restore",)},
+    "Publish": {"publish": ("stage", "commit"), "share": ("share",), "outgoing": ("outgoing",)},
     "Projects": {
         "projects": ("list", "use", "rename", "archive", "unarchive", "untrack", "config"),
         "transfer": ("import", "export"),
@@ -109,8 +109,8 @@ def _hint(error: Exception) -> str:
         return "nothing was lost; remove that cause and run the command again"
     import traceback
 
+    from gitproj.state.homes import state_path
     from gitproj.store.files import make_private_folder, write_atomic
-    from gitproj.store.homes import state_path
     from gitproj.store.secrets import redact
 
     with suppress(OSError):

@@ -8,9 +8,9 @@ import typer
 
 from gitproj.cli import output
 from gitproj.errors import GitprojError
-from gitproj.hosts import caller as callers
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
+from gitproj.session import caller as callers
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Ref = Annotated[str, typer.Argument(metavar="REF", help="An id, the start of one, or a piece of the text.")]

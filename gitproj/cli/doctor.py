@@ -15,7 +15,7 @@ def doctor(
     fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that lose nothing.")] = False, json: Json = False
 ) -> None:
     """Check the registry, this project's files, and the wiring of assistants and git. Exits 1 on a problem."""
-    from gitproj.hosts.doctor import examine
+    from gitproj.setup.doctor import examine
 
     findings, fixed = examine(common.chosen.project, common.caller().pinned), []
     if fix:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from gitproj.assistants.event import HOSTS, TITLES
 from gitproj.cli import output
 from gitproj.errors import GitprojError, describe, hint_of
-from gitproj.hosts import wiring
-from gitproj.hosts.event import HOSTS, TITLES
+from gitproj.setup import wiring
 
 
 def require_mcp() -> None:
@@ -41,7 +41,7 @@ def for_each(hosts: list[str], action: Callable[[str], None]) -> bool:
 
 
 def wire_up(host: str, mcp: bool = False) -> None:
-    from gitproj.hosts.install import install as wire
+    from gitproj.setup.install import install as wire
 
     outcome = wire(host, mcp=mcp)
     output.say(f"{TITLES[host]} is {'now' if outcome.changed else 'already'} wired", "bold")
@@ -52,7 +52,7 @@ def wire_up(host: str, mcp: bool = False) -> None:
 
 
 def _uninstall(host: str) -> None:
-    from gitproj.hosts.install import uninstall as unwire
+    from gitproj.setup.install import uninstall as unwire
 
     outcome = unwire(host)
     output.say(f"{TITLES[host]} {'is no longer' if outcome.changed else 'was not'} wired")

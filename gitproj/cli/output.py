@@ -9,7 +9,7 @@ from typing import TextIO
 import typer
 
 from gitproj import clock, text
-from gitproj.store.entry import CLOSING, TODO, WORKLOG, Entry
+from gitproj.store.entry import Entry, Kind
 
 AUTOMATIC = "*"
 LEGEND = f"{AUTOMATIC} automatic: `gitproj undo` takes it back, `gitproj keep` makes it yours"
@@ -51,12 +51,12 @@ def told_of_secrets(count: int) -> None:
 
 
 def kind_of(entry: Entry) -> str:
-    return {WORKLOG: "log", CLOSING: "closed"}.get(entry.kind, entry.kind)
+    return {Kind.WORKLOG: "log", Kind.CLOSING: "closed"}.get(entry.kind, entry.kind)
 
 
 def said(entry: Entry, *, box: bool = True) -> str:
     """What the entry says, on one line."""
-    before = ("[x] " if entry.done else "[ ] ") if entry.kind == TODO and box else "(pinned) " * entry.pinned
+    before = ("[x] " if entry.done else "[ ] ") if entry.kind == Kind.TODO and box else "(pinned) " * entry.pinned
     return before + text.cut(text.one_line(entry.text + f" — {entry.why}" * bool(entry.why)), _LINE)
 
 

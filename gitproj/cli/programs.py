@@ -9,7 +9,7 @@ import typer
 
 from gitproj.cli import common, output
 from gitproj.errors import GitprojError, describe
-from gitproj.hosts.programs import serve
+from gitproj.serve.programs import serve
 
 
 def hook(host: Annotated[str, typer.Argument(metavar="HOST", help="claude, codex or gemini.")]) -> None:
@@ -31,7 +31,7 @@ def run(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND", help="Such as aider, or a script.")],
 ) -> None:
     """Run any command as one recorded turn. Its terminal, signals and exit code pass through."""
-    from gitproj.hosts.run import run_as_turn
+    from gitproj.serve.run import run_as_turn
 
     try:
         common.checkout(manual=False)
@@ -54,6 +54,6 @@ def mcp() -> None:
     from gitproj.cli.install import require_mcp
 
     require_mcp()
-    from gitproj.hosts.mcp import build
+    from gitproj.serve.mcp import build
 
     build(common.chosen.project).run()

@@ -10,10 +10,10 @@ from gitproj import clock
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
 from gitproj.errors import NoProject
-from gitproj.memory import projects
-from gitproj.store import settings
+from gitproj.setup import projects
+from gitproj.state import settings
+from gitproj.state.registry import Registered, Registry
 from gitproj.store.folder import NAME
-from gitproj.store.registry import Registered, Registry
 from gitproj.store.secrets import redact
 
 _BARS = "·▁▂▃▄▅▆▇█"
@@ -40,7 +40,7 @@ def list_(
     everything: Annotated[bool, typer.Option("--all", help="Also archived projects.")] = False, json: Json = False
 ) -> None:
     """The morning overview: each project's open todos, last activity and unpublished entries."""
-    from gitproj.memory.overview import overview
+    from gitproj.sharing.overview import overview
 
     registry = Registry()
     found = [overview(project) for project in registry.projects if everything or not project.archived]

@@ -9,11 +9,11 @@ from gitproj import clock, text
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
 from gitproj.errors import GitprojError, describe
-from gitproj.hosts.caller import is_assistant
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import contains
 from gitproj.memory.view import LOG_LINES
+from gitproj.session.caller import is_assistant
 from gitproj.store.entry import Entry
 
 SHOWN_RESULTS = 30
@@ -21,8 +21,8 @@ SHOWN_RESULTS = 30
 
 def context(json: Json = False) -> None:
     """Print the brief: exactly what an assistant is given."""
-    from gitproj.memory.brief import compose
-    from gitproj.store.sessions import Sessions
+    from gitproj.recall.brief import compose
+    from gitproj.state.sessions import Sessions
 
     checkout = common.checkout()
     brief = compose(Sessions(), checkout, checkout.load())
@@ -55,7 +55,7 @@ def log(
     lines = worklog.whole_log(checkout, memory) if everything or path or session else memory.log()
     empty = "No turns are recorded yet. Each turn that changes files adds a line; `gitproj status` shows what is wired."
     if session:
-        from gitproj.memory.undo_plan import by_prefix
+        from gitproj.undoing.plan import by_prefix
 
         known = {
             entry.session for entry in (*lines, *memory.scan.entries)
@@ -82,7 +82,7 @@ def search(
     json: Json = False,
 ) -> None:
     """Search notes, decisions, todos and the whole work log. The best match comes first."""
-    from gitproj.memory import search as searching
+    from gitproj.recall import search as searching
 
     entries: list[Entry] = []
     owners: dict[int, str] = {}
@@ -108,7 +108,7 @@ def search(
 
 
 def _every_checkout() -> list[Checkout]:
-    from gitproj.store.registry import Registry
+    from gitproj.state.registry import Registry
 
     return [Checkout(p) for p in Registry().projects if not p.archived and p.is_at_root()]
 
@@ -118,7 +118,7 @@ def sessions(
     json: Json = False,
 ) -> None:
     """List the assistant sessions that wrote here, oldest first, with the ids that undo takes."""
-    from gitproj.memory import overview
+    from gitproj.sharing import overview
 
     checkout = common.checkout()
     found = overview.sessions(checkout, checkout.load())

@@ -10,8 +10,9 @@ from gitproj.cli.common import Json, Ref
 from gitproj.errors import GitprojError
 from gitproj.memory import entries
 from gitproj.memory.entries import Saved
-from gitproj.store.entry import DECISION, NOTE, TODO
+from gitproj.store.entry import Kind
 from gitproj.store.folder import NAME
+from gitproj.undoing import edits
 
 Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="Put `--` before text that starts with a dash.")]
 Auto = Annotated[bool, typer.Option("--auto", help="For an assistant acting on its own: undo takes this back.")]
@@ -33,7 +34,7 @@ def _report(saved: Saved, json: bool, did: str, unchanged: str) -> None:
 
 
 def _add(
-    kind: str, words: list[str], auto: bool, json: bool, *, pin: bool = False, why: str = "", replaces: str = ""
+    kind: Kind, words: list[str], auto: bool, json: bool, *, pin: bool = False, why: str = "", replaces: str = ""
 ) -> None:
     checkout = common.checkout(writes=True, manual=not auto)
     source = common.caller().source(checkout) if auto else None
@@ -49,14 +50,14 @@ def note_add(
     json: Json = False,
 ) -> None:
     """Record a note."""
-    _add(NOTE, words, auto, json, pin=pin)
+    _add(Kind.NOTE, words, auto, json, pin=pin)
 
 
 @note.command("list")
 def note_list(json: Json = False) -> None:
     """List the notes, oldest first."""
     memory = common.checkout().load()
-    output.listing(memory.entries(NOTE), json, 'No notes yet. Add one: gitproj note add "TEXT"', held=memory.held)
+    output.listing(memory.entries(Kind.NOTE), json, 'No notes yet. Add one: gitproj note add "TEXT"', held=memory.held)
 
 
 @decision.command("add")
@@ -70,7 +71,7 @@ def decision_add(
     json: Json = False,
 ) -> None:
     """Record a decision."""
-    _add(DECISION, words, auto, json, why=why, replaces=replaces)
+    _add(Kind.DECISION, words, auto, json, why=why, replaces=replaces)
 
 
 @decision.command("list")
@@ -84,7 +85,7 @@ def decision_list(
     if everything:
         ids = {entry.id for entry in standing}
         marked = [
-            e if json or e.id in ids else e._replace(text=f"(replaced) {e.text}") for e in memory.entries(DECISION)
+            e if json or e.id in ids else e._replace(text=f"(replaced) {e.text}") for e in memory.entries(Kind.DECISION)
         ]
         decisions = marked
     empty = 'No decisions yet. Add one: gitproj decision add "TEXT" --why "REASON"'
@@ -94,7 +95,7 @@ def decision_list(
 @todo.command("add")
 def todo_add(words: Words, auto: Auto = False, json: Json = False) -> None:
     """Record a todo."""
-    _add(TODO, words, auto, json)
+    _add(Kind.TODO, words, auto, json)
 
 
 @todo.command("list")
@@ -103,7 +104,7 @@ def todo_list(
 ) -> None:
     """List the open todos, oldest first."""
     memory = common.checkout().load(finished=everything)
-    todos = memory.entries(TODO) if everything else memory.open_todos()
+    todos = memory.entries(Kind.TODO) if everything else memory.open_todos()
     output.listing(todos, json, 'No open todos. Add one: gitproj todo add "TEXT"', held=memory.held)
 
 
@@ -175,14 +176,14 @@ def edit(
 
         entry = entries.lookup(checkout.load(), ref)
         ref, text = entry.id, edit_text(entry.text)
-    _report(entries.edit(checkout, ref, text, why=why, pinned=pin), json, "edited", "unchanged:")
+    _report(edits.edit(checkout, ref, text, why=why, pinned=pin), json, "edited", "unchanged:")
 
 
 def keep(ref: Ref, json: Json = False) -> None:
     """Make an automatic entry yours, so undo leaves it; or accept one that the brief is holding back."""
-    _report(entries.keep(common.checkout(writes=True), ref), json, "kept", "already yours:")
+    _report(edits.keep(common.checkout(writes=True), ref), json, "kept", "already yours:")
 
 
 def rm(ref: Ref, json: Json = False) -> None:
     """Delete one entry for good."""
-    _report(Saved(entries.remove(common.checkout(writes=True), ref)), json, "removed", "")
+    _report(Saved(edits.remove(common.checkout(writes=True), ref)), json, "removed", "")

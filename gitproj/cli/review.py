@@ -14,14 +14,15 @@ from gitproj import clock, text
 from gitproj.cli import output
 from gitproj.cli.dialogs import Ask, EditText
 from gitproj.errors import GitprojError, describe, hint_of
-from gitproj.memory import entries, outgoing, publish
+from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.overview import by_session
-from gitproj.memory.redo import redo
-from gitproj.memory.rewrite import rewrite_commits
-from gitproj.memory.undo import undo
-from gitproj.store.entry import CLOSING, TODO, Entry
-from gitproj.store.sessions import Sessions
+from gitproj.sharing import outgoing, publish
+from gitproj.sharing.overview import by_session
+from gitproj.store.entry import Entry, Kind
+from gitproj.undoing import edits
+from gitproj.undoing.redo import redo
+from gitproj.undoing.rewrite import rewrite_commits
+from gitproj.undoing.undo import undo
 
 _COLORS = {outgoing.PRIVATE: "green", outgoing.STAGED: "yellow", outgoing.UNPUSHED: "yellow", outgoing.PUSHED: "blue"}
 _EMPTY = "Nothing is recorded yet. Turns appear here once an assistant is wired: see `gitproj status`."
@@ -81,7 +82,7 @@ class Review(App[None]):
         memory = checkout.load()
         self.states = outgoing.file_states(checkout)
         shown = outgoing.readable(memory, memory.everything())[::-1]
-        hosts = Sessions().handoff_hosts(checkout.project.id)
+        hosts = checkout.turns.hosts()
         self.rows.clear()
         groups = []
         if held := [entry for entry in shown if entry.id in memory.held]:
@@ -158,7 +159,7 @@ class Review(App[None]):
         return node.data
 
     def selected_entry(self) -> Entry:
-        if not (row := self.selected()).is_entry or row.entries[0].kind == CLOSING:
+        if not (row := self.selected()).is_entry or row.entries[0].kind == Kind.CLOSING:
             raise GitprojError("move to a note, decision, todo or log line first")
         return row.entries[0]
 
@@ -211,7 +212,7 @@ class Review(App[None]):
         self.do(lambda: f"restored {redo(self.checkout).counts}")
 
     def action_keep(self) -> None:
-        self.do(lambda: f"kept {entries.keep(self.checkout, self.selected_entry().id).entry.id}")
+        self.do(lambda: f"kept {edits.keep(self.checkout, self.selected_entry().id).entry.id}")
 
     def action_accept(self) -> None:
         def accept() -> str:
@@ -228,7 +229,7 @@ class Review(App[None]):
             shown = text.inert(entry.text)
 
             def save(new: str) -> str:
-                saved = entries.edit(self.checkout, entry.id, new)
+                saved = edits.edit(self.checkout, entry.id, new)
                 return f"edited {entry.id}" + f", replacing {text.count(saved.secrets, 'secret')}" * bool(saved.secrets)
 
             self.push_screen(
@@ -237,7 +238,7 @@ class Review(App[None]):
 
     def action_done(self) -> None:
         def close() -> str:
-            if (entry := self.selected_entry()).kind != TODO:
+            if (entry := self.selected_entry()).kind != Kind.TODO:
                 raise GitprojError("only a todo can be closed")
             return f"closed {entries.close(self.checkout, entry.id).entry.id}"
 

@@ -3,16 +3,17 @@
 from typing import Any
 
 from gitproj import clock, text
+from gitproj.assistants.event import HOSTS, TITLES
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
-from gitproj.hosts import wiring
-from gitproj.hosts.event import HOSTS, TITLES
-from gitproj.memory import overview, restore
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import describe_offer
-from gitproj.store import failures, settings
-from gitproj.store.entry import DECISION, NOTE, WORKLOG
-from gitproj.store.sessions import Sessions
+from gitproj.setup import wiring
+from gitproj.sharing import overview
+from gitproj.state import failures, settings
+from gitproj.state.sessions import Sessions
+from gitproj.store.entry import Kind
+from gitproj.undoing import restore
 
 
 def facts_of(checkout: Checkout) -> dict[str, Any]:
@@ -23,9 +24,9 @@ def facts_of(checkout: Checkout) -> dict[str, Any]:
     extraction = [failure for failure in failed if failure.doing == "extraction" and failure.at > since]
     return {
         "open_todos": len(memory.open_todos()),
-        "decisions": len(memory.by_kind[DECISION]),
-        "notes": len(memory.by_kind[NOTE]),
-        "log_lines": len(memory.by_kind[WORKLOG]),
+        "decisions": len(memory.by_kind[Kind.DECISION]),
+        "notes": len(memory.by_kind[Kind.NOTE]),
+        "log_lines": len(memory.by_kind[Kind.WORKLOG]),
         "private": len(due) + len(elsewhere),
         "other_branches": len(elsewhere),
         "share": checkout.project.share,

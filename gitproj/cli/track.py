@@ -5,15 +5,14 @@ from typing import Annotated
 import typer
 
 from gitproj import text
+from gitproj.assistants.event import HOSTS, TITLES
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
 from gitproj.cli.install import for_each, wire_up
-from gitproj.cli.publish import turn_sharing_on
+from gitproj.cli.share import turn_sharing_on
 from gitproj.cli.status import facts_of, privacy
-from gitproj.hosts import wiring
-from gitproj.hosts.event import HOSTS, TITLES
-from gitproj.memory import projects
-from gitproj.memory.share import share_on
+from gitproj.setup import projects, wiring
+from gitproj.sharing.share import share_on
 
 
 def track(

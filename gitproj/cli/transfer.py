@@ -33,8 +33,8 @@ def import_(
     It tells the format by itself: Ankita's projects.json, beads' issues.jsonl, a Backlog.md folder,
     a Markdown checklist, a folder of Markdown notes, or the output of `gitproj export --json`.
     """
-    from gitproj.memory import importers
-    from gitproj.memory.publish import counted
+    from gitproj.sharing.publish import counted
+    from gitproj.transfer import importers
 
     checkout = common.checkout(writes=not dry_run)
     batch = importers.read(path, checkout.project.root, name)
@@ -61,7 +61,7 @@ def export(
     json: Annotated[bool, typer.Option("--json", help="Everything, in the form that `import` reads.")] = False,
 ) -> None:
     """Print conventions, decisions, open todos and notes as Markdown for AGENTS.md; or all of it as JSON."""
-    from gitproj.memory import export as exporting
+    from gitproj.transfer import export as exporting
 
     checkout = common.checkout()
     if json:

@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from gitproj import text
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
-from gitproj.memory import undo as undoing
-from gitproj.memory.outgoing import readable
-from gitproj.memory.rewrite import rewrite_commits
-from gitproj.memory.undo_plan import Undone
+from gitproj.sharing.outgoing import readable
+from gitproj.undoing import undo as undoing
+from gitproj.undoing.plan import Undone
+from gitproj.undoing.rewrite import rewrite_commits
 
 
 def undo(
@@ -59,7 +58,7 @@ def undo(
 
 def redo(json: Json = False) -> None:
     """Put back what the last undo removed."""
-    from gitproj.memory.redo import redo as put_back
+    from gitproj.undoing.redo import redo as put_back
 
     report = put_back(common.checkout(writes=True))
     if json:
@@ -73,7 +72,7 @@ def review() -> None:
     Without a terminal it prints what `gitproj outgoing` prints.
     """
     if not common.on_terminal():
-        from gitproj.cli.publish import outgoing
+        from gitproj.cli.outgoing import outgoing
 
         return outgoing()
     from gitproj.cli.review import Review
@@ -81,22 +80,3 @@ def review() -> None:
     checkout = common.checkout()
     checkout.load()  # a store that cannot be opened is an error here, not inside the screen
     Review(checkout).run()
-
-
-def restore(
-    forget: Annotated[bool, typer.Option("--forget", help="Give them up, if you deleted them on purpose.")] = False,
-    json: Json = False,
-) -> None:
-    """Bring back uncommitted entries lost to `git clean -fdx`, `git reset --hard` or a removed worktree."""
-    from gitproj.memory import projects
-    from gitproj.memory import restore as restoring
-
-    found = common.detection()
-    if found.detached and not forget:
-        restored = projects.reattach(found.detached)
-    else:
-        restored = restoring.restore(common.checkout(writes=True), forget=forget)
-    if json:
-        return output.as_json({"forgotten" if forget else "restored": len(restored)})
-    did = "gave up" if forget else "restored"
-    output.say(f"{did} {text.count(len(restored), 'entry')}" if restored else "nothing is missing")

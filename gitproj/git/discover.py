@@ -9,7 +9,7 @@ def describe_repository(folder: str) -> str | None:
     """A few words on the repository around `folder`, perhaps none; None if it is in no repository."""
     try:
         git_dir = pygit2.discover_repository(folder)
-    except (pygit2.GitError, UnicodeError):
+    except pygit2.GitError, UnicodeError:
         return None
     if git_dir is None:
         return None

@@ -19,7 +19,7 @@ _LOCATING = (
 )  # fmt: skip
 
 
-def kill_tree(process: "subprocess.Popen[bytes]") -> None:
+def kill_tree(process: subprocess.Popen[bytes]) -> None:
     """End a process that was started in a session of its own, and all that it started."""
     import signal
 

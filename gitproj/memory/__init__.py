@@ -1,1 +1,1 @@
-"""The rules: detection, a turn, the brief, undo, publishing, import and extraction."""
+"""The rules: which project, what it shows, what a turn writes, and the one path by which files change."""

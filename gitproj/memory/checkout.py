@@ -12,13 +12,18 @@ from gitproj.errors import GitError, GitprojError, StateError
 from gitproj.git.index import Index
 from gitproj.git.repo import Head, Repo, find_repo
 from gitproj.git.run import Git
+from gitproj.memory.branches import Branch
 from gitproj.memory.view import Memory
+from gitproj.state.copies import Copies
+from gitproj.state.homes import state_path
+from gitproj.state.ledger import Ledger, ledger_path
+from gitproj.state.records import Records
+from gitproj.state.registry import Registered
+from gitproj.state.turns import Turns
+from gitproj.state.undos import Undos
 from gitproj.store import folder
-from gitproj.store.entry import TODO, Entry, Source, new_id
-from gitproj.store.homes import state_path
+from gitproj.store.entry import Entry, Kind, Source, new_id
 from gitproj.store.lock import COMMAND_WAIT
-from gitproj.store.records import Records
-from gitproj.store.registry import Registered
 from gitproj.store.render import File
 
 # An assistant is waiting during these. What is not done by then is left for later.
@@ -57,22 +62,49 @@ class Checkout:
         cache = state_path("projects", project.id, "cache", format(zlib.crc32(ascii(self.key).encode()), "08x"))
         self.store = folder.Store(self.root, cache)
         self.git = Git(self.root)
+        # Whether what is read here reaches a model.
+        self.for_assistant = False
         # Files that could not be read, by name, as of the latest load.
         self.problems: dict[str, str] = {}
         self._held: set[str] = set()
         self._last_stamp = ""
 
-    def hurry(self) -> "Checkout":
+    def hurry(self) -> Checkout:
         """From now on, keep to the deadlines of a hook."""
         self.git.deadline = self.git.deadline or time.monotonic() + HURRIED_GIT_SECONDS
         return self
 
-    def sibling(self, key: str) -> "Checkout":
+    def sibling(self, key: str) -> Checkout:
         return self if key == self.key else Checkout(self.project, key)
 
     @cached_property
     def records(self) -> Records:
         return Records(self.project.id)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.records)
+
+    @cached_property
+    def undos(self) -> Undos:
+        return Undos(self.records)
+
+    @cached_property
+    def turns(self) -> Turns:
+        return Turns(self.project.id)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        if self.repo:
+            return Ledger(ledger_path(self.repo.common_dir))
+        return Ledger(state_path("projects", self.project.id, "ledger.db"))
+
+    def branch(self) -> Branch:
+        return Branch(self.git, self.repo, self.head().branch)
+
+    def undone_ids(self) -> set[str]:
+        """What was undone in this clone, by any user."""
+        return self.undos.undone_ids() | self.ledger.undone_ids()
 
     @cached_property
     def repo(self) -> Repo | None:
@@ -98,9 +130,9 @@ class Checkout:
         deadline = math.inf if self.git.deadline is None else time.monotonic() + HURRIED_READ_SECONDS
         scan = self.store.scan(folders, deadline, finished=finished)
         self.problems = scan.problems
-        memory = Memory(scan, self.records.undone_ids(), set())
+        memory = Memory(scan, self.undone_ids(), set())
         # An undone closing opens its todo again, and so would a second file of a todo whose closing is left out.
-        if scan.left_out and not memory.undone.union(memory.by_kind[TODO]).isdisjoint(scan.left_out):
+        if scan.left_out and not memory.undone.union(memory.by_kind[Kind.TODO]).isdisjoint(scan.left_out):
             return self.load(folders)
         if scan.unsettled:
             from gitproj.memory.trust import settle
@@ -122,7 +154,7 @@ class Checkout:
     def file(self, memory: Memory, name: str) -> File:
         return File(name, self.store.read_bytes(name) or b"", tuple(memory.by_file.get(name, ())))
 
-    def new_entry(self, kind: str, text: str, head: Head, source: Source | None = None) -> Entry:
+    def new_entry(self, kind: Kind, text: str, head: Head, source: Source | None = None) -> Entry:
         self._last_stamp = clock.after(self._last_stamp or self.records.last_stamp())
         return Entry(new_id(), kind, self._last_stamp, text, head.branch, head.commit[:12]).tagged(source)
 
@@ -141,12 +173,12 @@ class Checkout:
         recorded = False
         with suppress(StateError):
             with records.change():
-                records.keep_copies(self.key, map(without_secrets, change.writes))
-                records.forget_copies(self.key, removes + dropped)
+                self.copies.keep(self.key, map(without_secrets, change.writes))
+                self.copies.forget(self.key, removes + dropped)
                 records.accept(entry for file in change.writes for entry in file.entries if entry.id not in self._held)
                 records.note_activity(self.key, change.made)
                 for lines, private in change.drops:
-                    records.drop(self.key, lines, private)
+                    self.copies.drop(self.key, lines, private)
                 if also_record:
                     also_record()
             recorded = True

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from gitproj.errors import GitprojError, NoProject
 from gitproj.git.repo import Repo, find_repo, has_commit, repo_at
 from gitproj.memory.checkout import Checkout
-from gitproj.store import registry as registries
+from gitproj.state import registry as registries
+from gitproj.state.registry import Registered, Registry
 from gitproj.store.folder import tokens_at
-from gitproj.store.registry import Registered, Registry
 
 OFFER = "this folder is a git repository with no matching project — want to track it?"
 _MOVE_WAIT = 0.5

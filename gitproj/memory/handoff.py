@@ -6,9 +6,9 @@ from gitproj import clock
 from gitproj import text as texts
 from gitproj.errors import StateError
 from gitproj.memory.checkout import Checkout
-from gitproj.store import settings
+from gitproj.state import settings
+from gitproj.state.turns import PastTurn
 from gitproj.store.secrets import MARK, redact
-from gitproj.store.sessions import Handoff, Sessions
 
 MAX_CHARACTERS = 600
 _READ = 1_000_000
@@ -36,30 +36,28 @@ def _excerpt(text: str) -> tuple[str, int]:
     return kept, min(secrets, kept.count(MARK))
 
 
-def save(
-    sessions: Sessions, checkout: Checkout, session: str, turn: str, host: str, prompt: str, reply: str, outcome: str
-) -> int:
+def save(checkout: Checkout, session: str, turn: str, host: str, prompt: str, reply: str, outcome: str) -> int:
     """Returns how many secrets were replaced."""
     if not settings.is_on("handoff"):
         return 0
     (asked, in_prompt), (answered, in_reply) = _excerpt(prompt if is_substantial(prompt) else ""), _excerpt(reply)
-    project, branch = checkout.project.id, _line_of_work(checkout)
     with suppress(StateError):
-        at = clock.after(max((last.at for last in sessions.handoffs(project, branch, 1)), default=""))
-        sessions.save_handoff(project, Handoff(session, turn, branch, host, at, asked, answered, outcome))
+        turns = checkout.turns
+        known = turns.get(session, turn)
+        new = PastTurn(
+            session, turn, clock.after(turns.latest_stamp()), checkout.key, checkout.head().branch, host=host
+        )
+        old = known or new
+        base = old if outcome == "interrupted" else new
+        turns.save(base._replace(prompt=asked or old.prompt, reply=answered or old.reply, outcome=outcome))
     return in_prompt + in_reply
 
 
-def _line_of_work(checkout: Checkout) -> str:
-    """The branch; without one, the checkout."""
-    return checkout.head().branch or f":{checkout.key}"
-
-
-def latest(sessions: Sessions, checkout: Checkout) -> Handoff | None:
+def latest(checkout: Checkout) -> PastTurn | None:
     """This branch's. A session that was only told to continue shows the prompt that it continued."""
     if not settings.is_on("handoff"):
         return None
-    turns = sessions.handoffs(checkout.project.id, _line_of_work(checkout), _LOOK_BACK)
+    turns = checkout.turns.on_branch(checkout.head().branch, _LOOK_BACK)
     if not (said := [turn for turn in turns if turn.prompt or turn.reply]):
         return None
     own = [turn for turn in turns if turn.session == said[0].session]

@@ -10,7 +10,7 @@ from gitproj.git import history
 from gitproj.git.history import Version
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import Memory
-from gitproj.store.entry import UNDONE, Entry
+from gitproj.store.entry import Entry, Kind
 from gitproj.store.folder import is_entry_file
 from gitproj.store.render import MAX_FILE_BYTES, File, entry_file
 
@@ -28,7 +28,7 @@ def automatic_among(ids: set[str]) -> Doomed:
 
 def undone_record(checkout: Checkout, ids: Iterable[str]) -> File:
     """Hides these entries for everyone, on whichever branch they come back. It holds ids, never text."""
-    return entry_file(checkout.new_entry(UNDONE, "", checkout.head())._replace(hides=tuple(sorted(ids))))
+    return entry_file(checkout.new_entry(Kind.UNDONE, "", checkout.head())._replace(hides=tuple(sorted(ids))))
 
 
 def scrubbed(file: File, doomed: Doomed) -> File | None:

@@ -35,7 +35,7 @@ def settle(checkout: Checkout, memory: Memory) -> set[str]:
         if own:
             with records.change():
                 marked = [file._replace(secrets=file.name in memory.scan.with_secrets) for file in own]
-                records.keep_copies(checkout.key, map(without_secrets, marked))
+                checkout.copies.keep(checkout.key, map(without_secrets, marked))
                 records.accept(entry for file in own for entry in file.entries)
                 made = [entry for file in own if file.name in untracked for entry in file.entries if entry.automatic]
                 records.note_activity(checkout.key, made)

@@ -13,13 +13,15 @@ from gitproj.memory import checklist, handoff, worklog
 from gitproj.memory.checklist import Item
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.detect import contains, nested_projects
-from gitproj.memory.entries import add_closing, removal
+from gitproj.memory.entries import add_closing
+from gitproj.memory.revise import removal
 from gitproj.memory.view import Memory
-from gitproj.store import failures, folder
-from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, CLOSING, TODO, WORKLOG, Source, climbs, sentence
+from gitproj.state import failures
+from gitproj.state.sessions import Sessions
+from gitproj.store import folder
+from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, Kind, Source, climbs, sentence
 from gitproj.store.render import entry_file, log_file
 from gitproj.store.secrets import redact
-from gitproj.store.sessions import Sessions
 
 LOCK_WAIT = 0.5
 MAX_PATHS = 50
@@ -74,7 +76,7 @@ def record(sessions: Sessions, checkout: Checkout, turn: Turn) -> TurnResult:
             return TurnResult(skipped="duplicate")
         if turn.prompt or turn.reply or turn.host:
             said = (turn.host, turn.prompt, turn.reply, turn.outcome)
-            secrets = handoff.save(sessions, checkout, turn.session, turn.turn, *said)
+            secrets = handoff.save(checkout, turn.session, turn.turn, *said)
         work, in_entries = _work(checkout, turn)
         secrets += in_entries
         return _write(checkout, turn.session, work)._replace(redacted=secrets)
@@ -127,6 +129,14 @@ def write_deferred(checkout: Checkout, session: str) -> None:
             _write_all(checkout, session, queue)
 
 
+def write_waiting(checkout: Checkout) -> None:
+    """Write the turns of any session that are waiting for the lock."""
+    for session in checkout.records.column("SELECT DISTINCT session FROM deferred WHERE checkout = ?", checkout.key):
+        with suppress(Locked):
+            if queue := _deferred(checkout, session):
+                _write_all(checkout, session, queue)
+
+
 def _has_nothing_to_write(checkout: Checkout, session: str, work: _Work) -> bool:
     """Most turns write nothing. They find that out without the lock, whose library is slow to load."""
     records = checkout.records
@@ -175,7 +185,7 @@ def _write_one(checkout: Checkout, memory: Memory, session: str, work: _Work) ->
     """How many entries were written, or None if the turn already was."""
     records, change = checkout.records, Change()
     own = [entry for entry in memory.scan.entries if entry.turn == work.turn and entry.session == session]
-    line = next((entry for entry in own if entry.kind == WORKLOG), None)
+    line = next((entry for entry in own if entry.kind == Kind.WORKLOG), None)
     count, paths = work.file_count, work.paths
     if work.resumed:
         if not memory.undone.isdisjoint(id_ for id_, turn in records.written_by(session) if turn == work.turn):
@@ -189,16 +199,16 @@ def _write_one(checkout: Checkout, memory: Memory, session: str, work: _Work) ->
             records.finish_turn(session, work.turn)
         return None
     # A turn that was killed halfway has written some of its todos.
-    room = checklist.MAX_NEW_TODOS - sum(entry.kind == TODO and entry.source_kind == AUTO_TODO for entry in own)
+    room = checklist.MAX_NEW_TODOS - sum(entry.kind == Kind.TODO and entry.source_kind == AUTO_TODO for entry in own)
     plan = checklist.sync(records.checklist(session), work.items, memory.open_todos(), room)
     source = Source(AUTO_TODO, session, work.turn)
     for text in plan.add:
-        change.add(entry_file(checkout.new_entry(TODO, text, work.head, source)))
+        change.add(entry_file(checkout.new_entry(Kind.TODO, text, work.head, source)))
     for todo in plan.close:
-        add_closing(change, todo, checkout.new_entry(CLOSING, "", work.head, source))
+        add_closing(change, todo, checkout.new_entry(Kind.CLOSING, "", work.head, source))
     if count:  # last, so that a turn whose line is there is whole
         text = sentence(work.outcome, count, tuple(paths))
-        line = checkout.new_entry(WORKLOG, text, work.head, source._replace(kind=AUTO_WORKLOG))
+        line = checkout.new_entry(Kind.WORKLOG, text, work.head, source._replace(kind=AUTO_WORKLOG))
         change.add(log_file([line._replace(outcome=work.outcome, file_count=count, paths=tuple(paths))]))
         worklog.drop_private(checkout, memory, change)
 

@@ -1,15 +1,16 @@
 """A project's memory as it is shown: the union of its files, without what was undone."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 
 from gitproj import text
 from gitproj.errors import GitprojError
-from gitproj.store.entry import CLOSING, DECISION, FOLDERS, NOTE, TODO, UNDONE, WORKLOG, Entry
+from gitproj.store.entry import FOLDERS, Entry, Kind
 from gitproj.store.folder import Scan
 
 LOG_LINES = 100
-SHOWN_KINDS = (WORKLOG, TODO, NOTE, DECISION)
+SHOWN_KINDS = (Kind.WORKLOG, Kind.TODO, Kind.NOTE, Kind.DECISION)
 _CANDIDATES = 8
 
 
@@ -20,6 +21,7 @@ def oldest_first(entries: Iterable[Entry]) -> list[Entry]:
 class Memory:
     def __init__(self, scan: Scan, undone_here: set[str], held: set[str]) -> None:
         self.scan = scan
+        self._undone_here = undone_here
         # Ids of entries that came in commits which nobody here has accepted.
         self.held = held
         self.by_kind: dict[str, dict[str, Entry]] = {kind: {} for kind in FOLDERS}
@@ -28,48 +30,58 @@ class Memory:
             # One id in two files is one entry, and a person's version of it wins.
             if first is not entry and (entry.automatic, entry.file) < (first.automatic, first.file):
                 self.by_kind[entry.kind][entry.id] = entry
-        self.undone_for_all = {entry_id for record in self.by_kind[UNDONE].values() for entry_id in record.hides}
+        self.undone_for_all = {entry_id for record in self.by_kind[Kind.UNDONE].values() for entry_id in record.hides}
         self.undone = undone_here | self.undone_for_all
         for kind, entries in self.by_kind.items():
             for entry_id in self.undone & entries.keys() if self.undone else ():
-                if entries[entry_id].automatic and not (kind == TODO and entry_id in self.closed_by_hand):
+                if entries[entry_id].automatic and not (kind == Kind.TODO and entry_id in self.closed_by_hand):
                     del entries[entry_id]
                 else:
                     self.undone.discard(entry_id)
-        self.closed = {closing.closes for closing in self.by_kind[CLOSING].values()}
+        self.closed = {closing.closes for closing in self.by_kind[Kind.CLOSING].values()}
+
+    def without_held(self) -> Memory:
+        """As if the entries that are held back were not there, and so without their effects."""
+        if not self.held:
+            return self
+        scan = copy(self.scan)
+        scan.entries = [entry for entry in scan.entries if entry.id not in self.held]
+        return Memory(scan, self._undone_here, set())
 
     @cached_property
     def closed_by_hand(self) -> set[str]:
-        return {closing.closes for closing in self.by_kind[CLOSING].values() if not closing.automatic}
+        return {closing.closes for closing in self.by_kind[Kind.CLOSING].values() if not closing.automatic}
 
     def everything(self) -> list[Entry]:
         """Closings too, and in no order."""
-        return [entry for kind in (*SHOWN_KINDS, CLOSING) for entry in self.by_kind[kind].values()]
+        return [entry for kind in (*SHOWN_KINDS, Kind.CLOSING) for entry in self.by_kind[kind].values()]
 
     def with_state(self, entry: Entry) -> Entry:
-        return entry._replace(done=True) if entry.kind == TODO and entry.id in self.closed else entry
+        return entry._replace(done=True) if entry.kind == Kind.TODO and entry.id in self.closed else entry
 
     def entries(self, *kinds: str) -> list[Entry]:
         return oldest_first(self.with_state(e) for kind in kinds or SHOWN_KINDS for e in self.by_kind[kind].values())
 
     def open_todos(self) -> list[Entry]:
         closed = self.closed
-        return oldest_first(todo for id_, todo in self.by_kind[TODO].items() if id_ not in closed and not todo.done)
+        return oldest_first(
+            todo for id_, todo in self.by_kind[Kind.TODO].items() if id_ not in closed and not todo.done
+        )
 
     def standing_decisions(self) -> list[Entry]:
-        decisions = self.entries(DECISION)
+        decisions = self.entries(Kind.DECISION)
         replaced = {decision.replaces for decision in decisions if decision.id not in self.held}
         return [decision for decision in decisions if decision.id not in replaced]
 
     def log(self) -> list[Entry]:
-        return self.entries(WORKLOG)[-LOG_LINES:]
+        return self.entries(Kind.WORKLOG)[-LOG_LINES:]
 
     def held_count(self) -> int:
         return sum(entry_id in self.by_kind[kind] for entry_id in self.held for kind in SHOWN_KINDS)
 
     def closings_of(self, todo_ids: Iterable[str]) -> list[Entry]:
         wanted = set(todo_ids)
-        return [closing for closing in self.by_kind[CLOSING].values() if closing.closes in wanted]
+        return [closing for closing in self.by_kind[Kind.CLOSING].values() if closing.closes in wanted]
 
     @cached_property
     def by_file(self) -> dict[str, list[Entry]]:

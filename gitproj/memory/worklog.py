@@ -10,8 +10,7 @@ from gitproj.git import history
 from gitproj.git.repo import has_commit
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import LOG_LINES, Memory, oldest_first
-from gitproj.store.entry import WORKLOG, Entry
-from gitproj.store.records import pack, unpack
+from gitproj.store.entry import Entry, Kind, pack, unpack
 from gitproj.store.render import MAX_FILE_BYTES, File, is_generated, log_file
 
 # Of lines, without filler. A folded file must stay well under the size that a reader refuses.
@@ -29,8 +28,8 @@ def overflow(memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> li
 
 def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
     """Add to `change` the private files that its lines push out."""
-    stored = memory.by_kind[WORKLOG]
-    lines = stored | {entry.id: entry for file in change.writes for entry in file.entries if entry.kind == WORKLOG}
+    stored = memory.by_kind[Kind.WORKLOG]
+    lines = stored | {entry.id: entry for file in change.writes for entry in file.entries if entry.kind == Kind.WORKLOG}
     if len(lines) > LOG_LINES:
         with suppress(GitError):
             private = {line.file for line in stored.values()} - tracked_files(checkout) - set(change.removes)
@@ -61,14 +60,14 @@ def tracked_files(checkout: Checkout) -> set[str]:
 def refill(checkout: Checkout) -> None:
     """Bring back the private lines that undone ones had pushed out. Call while writing."""
     memory = checkout.load()
-    stored = memory.by_kind[WORKLOG]
+    stored = memory.by_kind[Kind.WORKLOG]
     dropped = [
-        line for line in checkout.records.newest_dropped_private(checkout.key, LOG_LINES) if line.id not in stored
+        line for line in checkout.copies.newest_dropped_private(checkout.key, LOG_LINES) if line.id not in stored
     ]
     if back := [line for line in oldest_first([*stored.values(), *dropped])[-LOG_LINES:] if not line.file]:
         change = Change()
         change.writes = [log_file([line]) for line in back]
-        checkout.apply(change, lambda: checkout.records.forget_dropped(line.id for line in back))
+        checkout.apply(change, lambda: checkout.copies.forget_dropped(line.id for line in back))
 
 
 def fold(lines: Iterable[Entry]) -> list[File]:
@@ -86,8 +85,10 @@ def fold(lines: Iterable[Entry]) -> list[File]:
 
 def older_lines(checkout: Checkout, memory: Memory) -> list[Entry]:
     """The lines that are no longer in `log/`: from the state folder, and from git's history."""
-    lines = {line.id: line for line in (*_from_history(checkout), *checkout.records.dropped())}
-    return [line for line in lines.values() if line.id not in memory.undone and line.id not in memory.by_kind[WORKLOG]]
+    lines = {line.id: line for line in (*_from_history(checkout), *checkout.copies.dropped())}
+    return [
+        line for line in lines.values() if line.id not in memory.undone and line.id not in memory.by_kind[Kind.WORKLOG]
+    ]
 
 
 def everything(checkout: Checkout, memory: Memory) -> list[Entry]:
@@ -96,7 +97,7 @@ def everything(checkout: Checkout, memory: Memory) -> list[Entry]:
 
 
 def whole_log(checkout: Checkout, memory: Memory) -> list[Entry]:
-    return oldest_first([*older_lines(checkout, memory), *memory.by_kind[WORKLOG].values()])
+    return oldest_first([*older_lines(checkout, memory), *memory.by_kind[Kind.WORKLOG].values()])
 
 
 def _from_history(checkout: Checkout) -> list[Entry]:

@@ -1,1 +1,1 @@
-"""Entries, their YAML files, the read cache, the registry and the state folder."""
+"""What is shared: entries and their YAML files."""

@@ -22,7 +22,7 @@ from gitproj.store.render import MAX_FILE_BYTES, File
 
 SUFFIXES = (".yaml", ".yml")
 # Raise the number when Entry's fields, the parsing rules or this file's layout change.
-_VERSION = zlib.crc32(f"1 {sys.implementation.cache_tag}".encode())
+_VERSION = zlib.crc32(f"2 {sys.implementation.cache_tag}".encode())
 # A file may change again within its time stamp's last tick, so a young file is checked by its bytes as well.
 _TICK_NS, _COARSE_TICK_NS = 50_000_000, 2_000_000_000
 _RECHECKS_WORTH_A_SAVE = 16
@@ -185,4 +185,11 @@ class FolderCache:
 
 
 def _row(file: File, settled: bool) -> Row:
-    return 0, zlib.crc32(file.data), settled, "", file.secrets, tuple(map(tuple, file.entries))
+    return (
+        0,
+        zlib.crc32(file.data),
+        settled,
+        "",
+        file.secrets,
+        tuple((e.id, e.kind.value, *e[2:]) for e in file.entries),
+    )

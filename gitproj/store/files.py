@@ -47,7 +47,7 @@ def stat_stamp(path: str) -> str:
     """Changes when the file does. Empty if there is none."""
     try:
         status = os.lstat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
     return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
 
@@ -63,7 +63,7 @@ def read_json_object(path: str) -> dict[str, Any]:
         with open(path, "rb") as file:
             data = file.read()
         value = json.loads(data) if data.strip() else {}
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return {}
     except (ValueError, RecursionError) as error:
         raise BadFile(f"{path} is not valid JSON: {error}", "fix the file, or move it away") from None

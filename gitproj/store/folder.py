@@ -10,7 +10,7 @@ from gitproj import clock
 from gitproj.errors import BadFile
 from gitproj.store import files
 from gitproj.store.cache import SUFFIXES, FolderCache
-from gitproj.store.entry import FOLDERS, Entry
+from gitproj.store.entry import FOLDERS, Entry, Kind
 from gitproj.store.lock import COMMAND_WAIT, locked
 from gitproj.store.render import MAX_FILE_BYTES, File
 
@@ -100,7 +100,9 @@ class Store:
                 continue
             rows = cache.rows
             scan.left_out += cache.packed_ids.split("\0") if cache.packed_ids else ()
-            scan.entries += [make(Entry, values) for row in rows.values() for values in row[5]]
+            scan.entries += [
+                make(Entry, (values[0], Kind(values[1]), *values[2:])) for row in rows.values() for values in row[5]
+            ]
             for name in [name for name, row in rows.items() if not row[2] or row[3] or row[4]]:
                 _, _, settled, problem, secrets, _ = rows[name]
                 if problem:

@@ -2,22 +2,27 @@
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from gitproj import clock
 from gitproj import text as texts
 from gitproj.errors import BadFile
-from gitproj.store import entry as kinds
-from gitproj.store.entry import Entry, checked_id, climbs, derived_id, sentence
-from gitproj.store.render import MAX_FILE_BYTES, File, content_hash
-from gitproj.store.safeyaml import Bare, load_items
+from gitproj.store.entry import FOLDERS, PRIORITIES, Entry, Kind, checked_id, climbs, derived_id, sentence
+from gitproj.store.hashes import content_hash, format1_hash, verbatim_hash
+from gitproj.store.render import FILLER_HEADING, MAX_FILE_BYTES, File
+from gitproj.store.safeyaml import Bare, Item, load_items
 from gitproj.store.secrets import MARK, redact
-from gitproj.store.settings import OFF, ON
+from gitproj.text import OFF, ON
 
 MAX_ENTRIES = 10_000
 UNKNOWN_TIME = "1970-01-01T00:00:00.000000Z"
-_KINDS = {folder: kind for kind, folder in kinds.FOLDERS.items() if kind != kinds.CLOSING}
+_KINDS = {folder: kind for kind, folder in FOLDERS.items() if kind != Kind.CLOSING}
+_ANY_NUMBER = range(10**9)
+_COMMENT = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*+"?)*+#(.*)')
+_FILLER = re.compile(rf"(?:{re.escape(FILLER_HEADING.rstrip())}|# [0-9a-f]{{8}} \.+)\r?")
 
 
 class _Fields:
@@ -53,7 +58,30 @@ class _Fields:
             raise ValueError(f"`{name}` must be a list of text")
         return tuple(texts.storable(element) for element in values)
 
-    def inner(self, name: str) -> "_Fields":
+    def number(self, name: str, allowed: range) -> int | None:
+        value = self.text(name)
+        if value and not (value.isdecimal() and len(value) < 10 and int(value) in allowed):
+            raise ValueError(f"`{name}` must be a whole number, not {value[:40]!r}")
+        return int(value) if value else None
+
+    def paths(self, name: str) -> tuple[str, ...]:
+        if any(map(climbs, paths := self.texts(name))):
+            raise ValueError("a path holds `../`")
+        return paths
+
+    def if_valid[T](self, read: Callable[[str], T], name: str, default: T) -> T:
+        """For a key that the first release did not know: what a person typed under it then stays their own key."""
+        spelled = self._spelled.get(name)
+        if spelled not in self.rest:
+            return default
+        before = dict(self.rest)
+        try:
+            return read(name)
+        except ValueError:
+            self.rest = before
+            return default
+
+    def inner(self, name: str) -> _Fields:
         value = self.take(name)
         # `source: the team meeting` is a person's remark, not a tag.
         return _Fields(value if isinstance(value, dict) else {})
@@ -74,67 +102,117 @@ def _unknown(name: str, value: Any, secrets: list[str]) -> Any:
     return texts.storable(value) if isinstance(value, str) else value
 
 
-def entry_from(value: Any, kind: str, default_at: str) -> tuple[Entry, int]:
+def _of_its_kind(entry: Entry, got: _Fields) -> Entry:
+    """The entry with the keys that only its kind has."""
+    if entry.kind == Kind.WORKLOG:
+        paths, outcome = got.paths("paths"), got.text("outcome").lower()
+        count = got.number("count", _ANY_NUMBER)
+        count = len(paths) if count is None else count
+        text = entry.text or (outcome and sentence(outcome, count, paths))
+        return entry._replace(text=text, outcome=outcome, file_count=count, paths=paths)
+    if entry.kind == Kind.UNDONE:
+        return entry._replace(hides=got.texts("undone"))
+    if entry.kind in (Kind.TODO, Kind.CLOSING) and (closes := got.id("closes")):
+        return entry._replace(kind=Kind.CLOSING, closes=closes)
+    if entry.kind == Kind.TODO:
+        priority = got.if_valid(lambda name: got.number(name, PRIORITIES), "priority", None)
+        entry = entry._replace(priority=priority, in_progress=got.if_valid(got.flag, "in_progress", False))
+    elif entry.kind == Kind.DECISION:
+        also_replaces = got.if_valid(got.texts, "also_replaces", entry.also_replaces)
+        entry = entry._replace(also_replaces=also_replaces, withdrawn=got.if_valid(got.text, "withdrawn", ""))
+    return entry._replace(
+        paths=got.if_valid(got.paths, "paths", ()),
+        ref=got.if_valid(got.text, "ref", ""),
+        order=got.if_valid(lambda name: got.number(name, _ANY_NUMBER), "order", None) or 0,
+        personal=got.if_valid(got.flag, "personal", False),
+        verbatim=got.if_valid(got.text, "verbatim", "") == verbatim_hash(entry),
+    )
+
+
+def entry_from(value: Any, kind: Kind, default_at: str) -> tuple[Entry, int]:
     """The entry that a stored value stands for, and how many secrets were kept out of it. Raises ValueError."""
     if not isinstance(value, str | dict):
         raise ValueError("an entry must be text, or a mapping with `text`")
     got = _Fields({"text": value} if isinstance(value, str) else value)
-    source, kept = got.inner("source"), got.inner("kept")
-    at, count = got.text("at"), got.text("count") if kind == kinds.WORKLOG else ""
-    if count and not (count.isdecimal() and len(count) < 10):
-        raise ValueError(f"`count` must be a whole number, not {count[:40]!r}")
+    source, kept, at = got.inner("source"), got.inner("kept"), got.text("at")
     entry = Entry(
-        got.id("id"), kind, clock.parse(at) if at else default_at, got.text("text"), got.text("branch"),
-        got.text("commit"), source.id("kind"), source.id("session") or kept.id("session"),
-        source.id("turn") or kept.id("turn"), got.flag("done"), got.flag("pinned"), got.text("why"),
-        got.id("replaces"), got.text("description"),
-    )  # fmt: skip
-    if kind == kinds.WORKLOG:
-        paths, outcome = got.texts("paths"), got.text("outcome").lower()
-        if any(map(climbs, paths)):
-            raise ValueError("a path holds `../`")
-        total = int(count or len(paths))
-        text = entry.text or (outcome and sentence(outcome, total, paths))
-        entry = entry._replace(text=text, outcome=outcome, file_count=total, paths=paths)
-    elif kind == kinds.UNDONE:
-        entry = entry._replace(hides=got.texts("undone"))
-    elif kind in (kinds.TODO, kinds.CLOSING) and (closes := got.id("closes")):
-        entry = entry._replace(kind=kinds.CLOSING, closes=closes)
+        id=got.id("id"),
+        kind=kind,
+        at=clock.parse(at) if at else default_at,
+        text=got.text("text"),
+        branch=got.text("branch"),
+        commit=got.text("commit"),
+        source_kind=source.id("kind"),
+        session=source.id("session") or kept.id("session"),
+        turn=source.id("turn") or kept.id("turn"),
+        done=got.flag("done"),
+        pinned=got.flag("pinned"),
+        why=got.text("why"),
+        replaces=got.id("replaces"),
+        description=got.text("description"),
+    )
+    entry = _of_its_kind(entry, got)
     stored_hash = got.text("hash")
     if not (entry.text.strip() or entry.closes or entry.hides):
         colon = " (a line with `: ` in it needs quotes)" if len(got.rest) == 1 else ""
         raise ValueError(f"the entry has no `text`{colon}")
     if stored_hash and stored_hash != content_hash(entry):
-        entry = entry._replace(source_kind="")
+        untouched = stored_hash == format1_hash(entry) and entry.automatic
+        entry = entry._replace(format1_hash=stored_hash) if untouched else entry._replace(source_kind="")
+    if got.rest:  # only a person adds a key
+        entry = entry.as_manual()
     in_unknown: list[str] = []
     extra = json.dumps(_unknown("", got.rest, in_unknown)) if got.rest else ""
-    entry, secrets = entry.redacted()
-    entry_id = entry.id or derived_id(entry.kind, entry.text, entry.closes, *entry.hides)
-    return entry._replace(id=entry_id, extra=extra), secrets + len(in_unknown)
+    clean, secrets = entry.redacted()
+    if secrets:
+        clean = clean._replace(format1_hash="")
+    entry_id = clean.id or derived_id(clean.kind, clean.text, clean.closes, *clean.hides)
+    return clean._replace(id=entry_id, extra=extra), secrets + len(in_unknown)
+
+
+def _comments(text: str) -> dict[int, str]:
+    """What people typed after a `#`, by line from 0."""
+    if "#" not in text:
+        return {}
+    found = {}
+    for number, line in enumerate(text.split("\n")):
+        if "#" in line and not _FILLER.fullmatch(line) and (comment := _COMMENT.match(line)):
+            found[number] = comment[1]
+    return found
+
+
+def _commented(items: list[Item], lines: list[int]) -> set[int]:
+    """The numbers of the items that these lines are in or above. A line below them all goes with the last."""
+    ends = [item.end for item in items]
+    return {min(bisect_right(ends, line), len(items) - 1) for line in lines}
+
+
+def _entries(name: str, text: str, default_at: str) -> tuple[list[Entry], int]:
+    items = load_items(text)
+    if len(items) > MAX_ENTRIES:
+        raise ValueError(f"holds {len(items):,} entries; the limit for one file is {MAX_ENTRIES:,}")
+    comments = _comments(text)
+    commented = _commented(items, list(comments))
+    entries, secrets = [], redact("\n".join(comments.values()))[1] if comments else 0
+    for number, item in enumerate(items):
+        try:
+            entry, found = entry_from(item.value, _KINDS[name.partition("/")[0]], default_at)
+        except ValueError as error:
+            raise ValueError(f"line {item.start + 1}: {error}") from None
+        entries.append((entry.as_manual() if number in commented else entry)._replace(file=name))
+        secrets += found
+    return entries, secrets
 
 
 def parse_file(name: str, data: bytes, default_at: str = UNKNOWN_TIME) -> File:
     """`name` is relative to `.ankita/`. Raises BadFile, which names the file and the line."""
-    entries, secrets = [], 0
     try:
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} bytes")
-        text = texts.decode(data)
-        if len(items := load_items(text)) > MAX_ENTRIES:
-            raise ValueError(f"holds {len(items):,} entries; the limit for one file is {MAX_ENTRIES:,}")
-        for item in items:
-            try:
-                entry, found = entry_from(item.value, _KINDS[name.partition("/")[0]], default_at)
-            except ValueError as error:
-                raise ValueError(f"line {item.start + 1}: {error}") from None
-            entries.append(entry._replace(file=name))
-            secrets += found
+        entries, secrets = _entries(name, texts.decode(data), default_at)
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise BadFile(f".ankita/{name}: line {line}: not UTF-8 text", "save it as UTF-8") from None
     except ValueError as error:
         raise BadFile(f".ankita/{name}: {error}", "fix the file; gitproj leaves it as it is") from None
-    if "#" in text:
-        remarks = re.findall(r'(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*+"?)*+#(.*)', text)
-        secrets += redact("\n".join(remarks))[1]
     return File(name, data, tuple(entries), secrets)

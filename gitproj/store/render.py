@@ -7,16 +7,16 @@ on a library's version: undo relies on that to give the work tree, the index and
 import json
 import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError
-from gitproj.store.entry import CLOSING, FOLDERS, UNDONE, WORKLOG, Entry, derived_id, sentence
+from gitproj.store.entry import FOLDERS, Entry, Kind, derived_id
+from gitproj.store.hashes import content_hash, stored_text, verbatim_hash
 
 MAX_FILE_BYTES = 1_000_000
 _NOT_YAML = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, 0xFEFF, 0xFFFE, 0xFFFF)}
-_FILLER_HEADING = "# Filler of this file's own, so that git never takes two log files for a rename.\n"
+FILLER_HEADING = "# Filler of this file's own, so that git never takes two log files for a rename.\n"
 _FILLER_LINE = 64
 # git calls two files a rename when half their bytes are alike. With this much filler, at most 45% can be.
 _FILLER_SHARE = 1.25
@@ -29,37 +29,45 @@ class File(NamedTuple):
     secrets: int = 0
 
 
-def content_hash(entry: Entry) -> str:
-    """Changes when a person edits what an automatic entry says."""
-    said = [entry.text, entry.why, entry.description, "pinned" * entry.pinned, "done" * entry.done]
-    return format(zlib.crc32("\0".join(said).rstrip("\0").encode()), "08x")
-
-
 def fields(entry: Entry) -> dict[str, Any]:
     """The entry as it is stored. `parse.entry_from` is the inverse."""
-    derived = entry.outcome and entry.text == sentence(entry.outcome, entry.file_count, entry.paths)
-    tag = {"turn": entry.turn, "session": entry.session}
-    stored = {
+    stored: dict[str, Any] = {
         "id": entry.id,
-        "text": "" if derived else entry.text,
+        "text": stored_text(entry),
         "why": entry.why,
         "description": entry.description,
         "replaces": entry.replaces,
+        "also_replaces": list(entry.also_replaces),
+        "withdrawn": entry.withdrawn,
         "pinned": entry.pinned,
         "done": entry.done,
+        "in_progress": entry.in_progress,
+        "personal": entry.personal,
         "closes": entry.closes,
         "undone": list(entry.hides),
+        "ref": entry.ref,
+        "order": entry.order,
         "at": entry.at,
         "outcome": entry.outcome,
         "count": entry.file_count,
         "paths": list(entry.paths),
         "branch": entry.branch,
         "commit": entry.commit,
-        "source": entry.source_kind and tag | {"kind": entry.source_kind},
-        "hash": entry.automatic and entry.text and content_hash(entry),
-        "kept": not entry.source_kind and (entry.session or entry.turn) and tag,
     }
-    return {name: value for name, value in stored.items() if value} | dict(json.loads(entry.extra or "{}"))
+    stored = {name: value for name, value in stored.items() if value}
+    if entry.priority is not None:
+        stored["priority"] = entry.priority
+    if entry.verbatim:
+        stored["verbatim"] = verbatim_hash(entry)
+    tag = {"turn": entry.turn, "session": entry.session}
+    if entry.source_kind:
+        stored["source"] = tag | {"kind": entry.source_kind}
+    elif entry.session or entry.turn:
+        stored["kept"] = tag
+    if entry.automatic and entry.text:
+        stored["hash"] = entry.format1_hash or content_hash(entry)
+    unknown = json.loads(entry.extra or "{}")
+    return stored | {name: value for name, value in unknown.items() if name not in stored}
 
 
 def _spell(value: Any) -> str:
@@ -104,14 +112,16 @@ def entry_file(entry: Entry, *, todo: Entry | None = None, by_content: bool = Fa
     With `by_content`, two people who write the same id get the same name only for the same bytes, so they cannot
     conflict.
     """
-    if entry.kind == WORKLOG:
+    if entry.kind == Kind.WORKLOG:
         return log_file([entry])
     text = "\n".join(_lines(entry)) + "\n"
     tail = derived_id(text) if by_content else _slug(entry.id)
-    if entry.kind == CLOSING:
+    if entry.kind == Kind.CLOSING:
         stem = f"{_slug(todo.text if todo else '') or 'todo'}-{_slug(entry.closes)}.done-{tail}"
+    elif entry.kind == Kind.UNDONE:
+        stem = f"{_compact(entry.at)}-{tail}"
     else:
-        stem = f"{_compact(entry.at) if entry.kind == UNDONE else _slug(entry.text) or entry.kind}-{tail}"
+        stem = f"{_slug(entry.text) or entry.kind}-{tail}"
     return _file(f"{FOLDERS[entry.kind]}/{stem}.yaml", text, [entry])
 
 
@@ -121,14 +131,14 @@ def log_file(lines: Sequence[Entry]) -> File:
 
     text = "".join("- " + "\n  ".join(_lines(line)) + "\n" for line in lines)
     own = derived_id(text)
-    rows = int((len(text.encode()) + len(_FILLER_HEADING)) * _FILLER_SHARE) // _FILLER_LINE + 1
+    rows = int((len(text.encode()) + len(FILLER_HEADING)) * _FILLER_SHARE) // _FILLER_LINE + 1
     tags = shake_128(own.encode()).hexdigest(4 * rows)
     filler = "".join(f"# {tags[8 * row : 8 * row + 8]} ".ljust(_FILLER_LINE - 1, ".") + "\n" for row in range(rows))
-    return _file(f"log/{_compact(lines[-1].at)}-{own}.yaml", text + _FILLER_HEADING + filler, lines)
+    return _file(f"log/{_compact(lines[-1].at)}-{own}.yaml", text + FILLER_HEADING + filler, lines)
 
 
 def is_generated(file: File) -> bool:
     """Whether this is a log file that no person has touched, so that nothing is lost by writing it anew."""
-    if not file.entries or file.entries[0].kind != WORKLOG or _FILLER_HEADING[:-1].encode() not in file.data:
+    if not file.entries or file.entries[0].kind != Kind.WORKLOG or FILLER_HEADING[:-1].encode() not in file.data:
         return False
     return log_file(file.entries).data == file.data.replace(b"\r\n", b"\n")

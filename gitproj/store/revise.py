@@ -80,7 +80,7 @@ def _round_trip(file: File, change: Callable[[Entry], Entry | None]) -> File:
             else:
                 del holder[index]
         yaml.dump_all(documents, output)
-    except (YAMLError, ValueError, StopIteration):
+    except YAMLError, ValueError, StopIteration:
         raise _cannot_revise(file) from None
     revised = output.getvalue().replace("\n", "\r\n") if "\r\n" in text else output.getvalue()
     return _verified(file, revised, [new for entry in file.entries if (new := change(entry))])

@@ -6,7 +6,7 @@ import shutil
 import sys
 import time
 
-from gitproj.store.homes import state_path
+from gitproj.state.homes import state_path
 from tests.bench import stores
 from tests.bench.measure import GITPROJ, against, fixed, medians, table, with_memory
 

@@ -6,7 +6,7 @@ import statistics
 import sys
 import time
 
-from gitproj.store import failures
+from gitproj.state import failures
 from tests.bench import stores
 from tests.bench.measure import Case, against, fixed, medians, once, table
 from tests.support import GITPROJ

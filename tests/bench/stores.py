@@ -3,10 +3,10 @@
 import json
 import random
 
-from gitproj.memory import importers
 from gitproj.memory.detect import detect
-from gitproj.store import registry
+from gitproj.state import registry
 from gitproj.store.entry import new_id
+from gitproj.transfer import importers
 from tests.support import Folder
 
 WORDS = """parser cache token retry export login invoice schema socket queue layout upload locale search index"""

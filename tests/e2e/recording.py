@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gitproj.hosts.event import Adapter
+from gitproj.assistants.event import Adapter
 from tests.support import FIXTURES
 
 

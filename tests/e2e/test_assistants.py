@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gitproj.store import failures
+from gitproj.state import failures
 from tests.e2e import recording
 from tests.e2e.assistants import REPLIES, Claude, Codex, Gemini
 from tests.e2e.scripted_model import ScriptedModel

@@ -11,15 +11,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gitproj import GitprojError
+from gitproj.assistants.event import HOSTS, Adapter
 from gitproj.git.history import parse_raw_log
-from gitproj.hosts.event import HOSTS, Adapter
-from gitproj.hosts.githook import pushed_revisions
-from gitproj.hosts.lifecycle import Lifecycle
-from gitproj.hosts.transcript import read_transcript
-from gitproj.memory import importers
-from gitproj.store import failures, revise
+from gitproj.serve.githook import pushed_revisions
+from gitproj.session.lifecycle import Lifecycle
+from gitproj.session.transcript import read_transcript
+from gitproj.state import failures
+from gitproj.store import revise
 from gitproj.store.parse import parse_file
 from gitproj.store.render import entry_file
+from gitproj.transfer import importers
 from tests.support import FIXTURES
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)))

@@ -13,10 +13,10 @@ from contextlib import suppress
 import pytest
 
 from gitproj import GitprojError
-from gitproj.hosts.install import install, uninstall
-from gitproj.memory import importers
 from gitproj.memory.detect import detect
+from gitproj.setup.install import install, uninstall
 from gitproj.store.parse import parse_file
+from gitproj.transfer import importers
 from tests.support import FIXTURES, texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -61,7 +61,7 @@ def outcome(repo):
 
 
 def exported(repo):
-    from gitproj.memory.export import as_json
+    from gitproj.transfer.export import as_json
 
     checkout = detect(str(repo.path)).checkout()
     return as_json(checkout, checkout.load())["entries"]

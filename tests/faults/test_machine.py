@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from gitproj import clock
-from gitproj.store import registry
-from gitproj.store.homes import state_path
+from gitproj.state import registry
+from gitproj.state.homes import state_path
 from tests.support import GITPROJ, Folder, eventually, texts
 
 # Permissions do not bind root until it gives this up.

@@ -5,7 +5,7 @@ import pytest
 
 from gitproj import detect_project
 from gitproj.memory.detect import OFFER, contains
-from gitproj.store import registry
+from gitproj.state import registry
 from tests.support import Folder, texts
 
 

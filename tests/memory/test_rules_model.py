@@ -20,7 +20,7 @@ class Thing:
     text: str
     # (session, turn), or None when it is a person's.
     tag: tuple | None
-    todo: "Thing | None" = None
+    todo: Thing | None = None
     id: str = field(default="")
 
 

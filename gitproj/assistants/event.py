@@ -1,0 +1,115 @@
+"""The one event into which each assistant's hook payloads are translated."""
+
+import importlib
+import os
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+HOSTS = ("claude", "codex", "gemini")
+TITLES = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
+
+
+class Moment(StrEnum):
+    START = "start"
+    PROMPT = "prompt"
+    TOOL = "tool"
+    END = "end"
+    CLOSE = "close"
+    # The assistant has lost its context, and can be given the brief now.
+    COMPACTED = "compacted"
+    # It has lost its context, and can be given the brief only with the next prompt.
+    FORGOT = "forgot"
+    # A call to gitproj's own MCP server is about to be made.
+    MCP_CALL = "mcp-call"
+
+
+class Task(NamedTuple):
+    """A change to one checklist item. An empty text or status stays as it was."""
+
+    id: str
+    text: str
+    status: str
+    is_new: bool = False
+
+
+class Event(NamedTuple):
+    kind: Moment
+    turn: str = ""
+    prompt: str = ""
+    reply: str = ""
+    outcome: str = "done"
+    # The whole checklist, as (content, status).
+    checklist: tuple[tuple[str, str], ...] | None = None
+    task: Task | None = None
+    # Paths that an edit tool changed.
+    edited: tuple[str, ...] = ()
+    # Paths that a tool read. From a shell line, any word that may be a path.
+    read: tuple[str, ...] = ()
+    # The tool could have changed files without saying which, as a shell call can.
+    ran: bool = False
+    background: bool = False
+    resumed: bool = False
+    # The folder that the assistant was started in, where its working folder can wander from that.
+    home: str = ""
+    # These are spelled alike by every assistant, and are filled in after the adapter.
+    host: str = ""
+    session: str = ""
+    cwd: str = ""
+    transcript: str = ""
+
+
+class Reply(NamedTuple):
+    # For the model.
+    context: str = ""
+    # For the person.
+    message: str = ""
+
+
+class Said(NamedTuple):
+    """A message in a transcript. A later one with the same id replaces it."""
+
+    id: str
+    speaker: str
+    text: str
+
+
+class Adapter:
+    """The functions of an assistant's module: one for a hook's payload, and one for a row of its transcript."""
+
+    def __init__(self, host: str) -> None:
+        if host not in HOSTS:
+            raise ValueError(f"the assistant must be one of {', '.join(HOSTS)}")
+        module = importlib.import_module(f"{__package__}.{host}")
+        self.event: Callable[[dict[str, Any]], Event | None] = module.event
+        self.said: Callable[[dict[str, Any]], Said | None] = module.said
+
+
+def dig(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_at(value: Any, *keys: str) -> str:
+    """Empty where a payload has nothing there, or something that is not text."""
+    found = dig(value, *keys)
+    return found if isinstance(found, str) else str(found) if type(found) is int else ""
+
+
+def checklist_at(tool_input: Any, key: str, text_key: str) -> tuple[tuple[str, str], ...] | None:
+    items = dig(tool_input, key)
+    return (
+        tuple((text_at(item, text_key), text_at(item, "status")) for item in items) if isinstance(items, list) else None
+    )
+
+
+def message_text(content: Any) -> str:
+    """The text of a message that is a string or a list of blocks, without tool calls and their results."""
+    blocks = content if isinstance(content, list) else [{"text": content}]
+    return "\n".join(text for block in blocks if not dig(block, "thought") and (text := text_at(block, "text")))
+
+
+def absolute(path: str, cwd: str) -> str:
+    parent, name = os.path.split(os.path.join(cwd, path))
+    return os.path.join(os.path.realpath(parent), name)

@@ -1,0 +1,1 @@
+"""What comes back out of the memory: the brief, recall, search and `why`."""

@@ -1,0 +1,1 @@
+"""What programs call: hooks, `turn`, git's hooks, `run` and MCP."""

@@ -1,0 +1,66 @@
+"""A turn that a program describes itself, through `gitproj turn` or `gitproj.maintain_turn`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gitproj.errors import describe
+from gitproj.memory import checklist
+from gitproj.memory.detect import detect
+from gitproj.memory.turn import Turn, TurnResult, record
+from gitproj.state import failures, settings
+from gitproj.state.sessions import Sessions
+from gitproj.store.entry import checked_id
+
+OUTCOMES = ("done", "interrupted", "error")
+
+
+def turn_from(data: Mapping[str, Any]) -> Turn:
+    """Check what a program passed. Raises ValueError."""
+
+    def text(name: str) -> str:
+        if not isinstance(value := data.get(name) or "", str):
+            raise ValueError(f"`{name}` must be text")
+        return value
+
+    def listed(name: str) -> list[Any]:
+        if isinstance(value := data.get(name) or [], str | bytes | Mapping) or not isinstance(value, Iterable):
+            raise ValueError(f"`{name}` must be a list")
+        return list(value)
+
+    session, turn = checked_id(data.get("session"), "`session`"), checked_id(data.get("turn"), "`turn`")
+    files, items = listed("files"), listed("checklist")
+    if not all(isinstance(path, str | os.PathLike) for path in files):
+        raise ValueError("`files` must be a list of paths")
+    if len(items) > checklist.MAX_ITEMS:
+        raise ValueError(f"`checklist` may have at most {checklist.MAX_ITEMS:,} items")
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, Mapping) or not isinstance(item.get("content"), str):
+            raise ValueError(f"checklist item {number} needs `content`, as text")
+        if not checklist.side_of(str(item.get("status") or "pending")):
+            raise ValueError(f"checklist item {number}: `status` must be pending, in_progress, completed or cancelled")
+    if (outcome := text("outcome") or "done") not in OUTCOMES:
+        raise ValueError(f"`outcome` must be one of {', '.join(OUTCOMES)}")
+    shown = tuple((item["content"], str(item.get("status") or "pending")) for item in items)
+    return Turn(session, turn, tuple(map(str, files)), shown, outcome, text("prompt"), text("reply"), text("assistant"))
+
+
+def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | None = None) -> TurnResult:
+    """Record the turn that `data` describes in the project of `cwd`. Never raises."""
+    try:
+        turn = turn_from(data)
+        if not settings.is_on("record"):
+            return TurnResult(skipped="disabled")
+        if not (found := detect(cwd, project, manual=False)).project:
+            return TurnResult(skipped="no-project")
+        checkout, sessions = found.checkout(), Sessions()
+        result = record(sessions, checkout, turn)
+        if result.skipped != "duplicate" and settings.is_on("extraction"):
+            from gitproj.session.extraction import after_turn
+
+            after_turn(sessions, checkout, turn, text=data.get("journal") or f"{turn.prompt}\n{turn.reply}")
+        return result
+    except Exception as error:
+        cause = str(error) if isinstance(error, ValueError) else describe(error)
+        failures.record("turn", cause)
+        return TurnResult(error=cause)

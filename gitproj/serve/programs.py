@@ -1,0 +1,98 @@
+"""The commands that only programs call: `hook`, `turn`, `git-hook` and `extract`. None of them loads typer."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
+from gitproj.assistants import event as events
+from gitproj.assistants.event import Moment
+from gitproj.errors import describe
+from gitproj.state import failures, settings
+from gitproj.store.entry import checked_id
+
+MAX_INPUT_BYTES = 32_000_000
+
+
+def serve(command: str, arguments: list[str], project: str | None) -> int:
+    """The exit code. A hook's is always 0: any other would block the user's prompt, or show them an error."""
+    code, output = 0, ""
+    try:
+        if command == "hook":
+            output = _hook("".join(arguments[:1]), project)
+        elif command == "turn":
+            code, output = _turn(project)
+        elif command == "git-hook":
+            from gitproj.serve.githook import run_git_hook
+
+            code, output = run_git_hook("".join(arguments[:1]))
+        else:
+            _extract(*arguments)
+    except BaseException as error:
+        failures.record(" ".join([command, *arguments[:1]]), describe(error))
+    with suppress(OSError, ValueError, AttributeError):
+        sys.stdout.buffer.write(output.encode(errors="replace") + b"\n" * bool(output))
+        sys.stdout.buffer.flush()
+    return code
+
+
+def _read_object() -> dict[str, Any]:
+    data = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)
+    if len(data) > MAX_INPUT_BYTES:
+        raise ValueError(f"the input is over {MAX_INPUT_BYTES:,} bytes")
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the input is not JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise ValueError("the input must be a JSON object")
+    return value
+
+
+def _hook(host: str, project: str | None) -> str:
+    reply = answer_hook(host, _read_object(), project)
+    return json.dumps(reply) if reply else ""
+
+
+def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) -> dict[str, Any]:
+    """What to tell the assistant. At a turn's end that is nothing, or the assistant would go on."""
+    if not (event := events.Adapter(host).event(payload)):
+        return {}
+    session, name = checked_id(payload.get("session_id"), "session_id"), payload["hook_event_name"]
+    if event.kind == Moment.MCP_CALL:
+        # An MCP server outlives `/clear`, so only the hook knows which session is calling.
+        given = payload.get("tool_input") or {}
+        key = "updatedInput" if host == "claude" else "tool_input"
+        return {"hookSpecificOutput": {"hookEventName": name, key: {**given, "session": session}}}
+    if not settings.is_on("record"):
+        return {}
+    from gitproj.session.lifecycle import Lifecycle
+
+    event = event._replace(
+        host=host, session=session, turn=event.turn and checked_id(event.turn, "the turn's id"),
+        cwd=events.text_at(payload, "cwd") or os.getcwd(), transcript=events.text_at(payload, "transcript_path"),
+    )  # fmt: skip
+    context, message = Lifecycle(event, project).handle()
+    reply: dict[str, Any] = {"systemMessage": message} if message else {}
+    return reply | ({"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {})
+
+
+def _turn(project: str | None) -> tuple[int, str]:
+    from gitproj.memory.turn import TurnResult
+    from gitproj.serve.given_turn import maintain, turn_from
+
+    try:
+        turn_from(data := _read_object())
+    except ValueError as error:
+        print(f"error: {error}\nhint: `gitproj turn --help` shows the input", file=sys.stderr, flush=True)
+        return 1, json.dumps(TurnResult(error=str(error)).as_json())
+    return 0, json.dumps(maintain(data, project=project).as_json())
+
+
+def _extract(project_id: str, root: str, session: str) -> None:
+    from gitproj.memory.detect import detect
+    from gitproj.session.extraction import extract
+    from gitproj.session.transcript import read_transcript
+
+    extract(detect(root, project_id).checkout(), session, read_transcript)

@@ -1,0 +1,1 @@
+"""Setting up and checking: tracking a project, wiring assistants, and the doctor."""

@@ -1,0 +1,1 @@
+"""Publishing entries through git, and telling what a push would send."""

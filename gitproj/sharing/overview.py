@@ -1,0 +1,91 @@
+"""Summaries: a project's sessions, and each project's activity."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from gitproj import clock
+from gitproj.errors import GitprojError, describe
+from gitproj.memory import worklog
+from gitproj.memory.checkout import Checkout
+from gitproj.memory.view import Memory, oldest_first
+from gitproj.sharing import publish
+from gitproj.sharing.outgoing import readable
+from gitproj.state.registry import Registered
+from gitproj.store.entry import Entry
+
+ACTIVITY_DAYS = 14
+
+
+class SessionSummary(NamedTuple):
+    session: str
+    assistant: str
+    # False for a teammate's.
+    here: bool
+    turns: dict[str, list[Entry]]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return oldest_first(entry for entries in self.turns.values() for entry in entries)
+
+    def as_json(self) -> dict[str, Any]:
+        entries = self.entries
+        return {
+            "id": self.session, "session": self.session, "assistant": self.assistant or None, "here": self.here,
+            "first": entries[0].at, "at": entries[-1].at, "turns": list(self.turns), "entries": len(entries),
+        }  # fmt: skip
+
+
+class Overview(NamedTuple):
+    project: Registered
+    open_todos: int = 0
+    last_activity: str | None = None
+    unpublished: int = 0
+    # Entries written on each of the last days, oldest first.
+    activity: tuple[int, ...] = (0,) * ACTIVITY_DAYS
+    missing: bool = False
+    problem: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        project, own = self.project, self._asdict()
+        del own["project"]
+        return {"id": project.id, "name": project.name, "root": project.root, "archived": project.archived} | own
+
+
+def by_session(entries: Iterable[Entry]) -> dict[str, dict[str, list[Entry]]]:
+    """By session and turn, in the order given. Manual entries come under "" and ""."""
+    sessions: dict[str, dict[str, list[Entry]]] = {}
+    for entry in entries:
+        session, turn = (entry.session, entry.turn) if entry.automatic else ("", "")
+        sessions.setdefault(session, {}).setdefault(turn, []).append(entry)
+    return sessions
+
+
+def sessions(checkout: Checkout, memory: Memory) -> list[SessionSummary]:
+    """Oldest first, by their latest entry."""
+    grouped = by_session(readable(memory, worklog.everything(checkout, memory)))
+    hosts, here = checkout.turns.hosts(), checkout.records.session_checkouts()
+    found = [SessionSummary(name, hosts.get(name, ""), name in here, turns) for name, turns in grouped.items() if name]
+    return sorted(found, key=lambda summary: summary.entries[-1].at)
+
+
+def unpublished(checkout: Checkout, memory: Memory) -> publish.Waiting:
+    return publish.waiting(memory, checkout.index.tracked() if checkout.repo else set(), checkout.head())
+
+
+def overview(project: Registered) -> Overview:
+    if not project.is_at_root():
+        return Overview(project, missing=True)
+    checkout = Checkout(project)
+    try:
+        memory = checkout.load()
+        due, elsewhere = unpublished(checkout, memory)
+        since = clock.days_ago(ACTIVITY_DAYS)
+        stamps = [entry.at for entry in memory.everything()] + checkout.copies.dropped_stamps(since)
+    except (GitprojError, OSError) as error:
+        return Overview(project, problem=describe(error))
+    today, until = date.today(), clock.days_ago(-1)
+    days = Counter((today - datetime.fromisoformat(at).astimezone().date()).days for at in stamps if since < at < until)
+    activity = tuple(days[back] for back in reversed(range(ACTIVITY_DAYS)))
+    return Overview(project, len(memory.open_todos()), max(stamps, default=None), len(due + elsewhere), activity)

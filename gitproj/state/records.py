@@ -1,0 +1,123 @@
+"""What gitproj remembers about one project and never publishes.
+
+A `checkout` is "" for the registered root, which may move, and the path for a linked worktree.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from gitproj.state.database import Database
+from gitproj.state.homes import state_path
+from gitproj.store.entry import Entry, fingerprint
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS copies (checkout, name, data, PRIMARY KEY (checkout, name));
+CREATE TABLE IF NOT EXISTS written (fingerprint PRIMARY KEY, id, session, turn, at, head) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS written_by_id ON written (id);
+CREATE INDEX IF NOT EXISTS written_by_session ON written (session);
+CREATE TABLE IF NOT EXISTS activity (checkout, session, at, PRIMARY KEY (checkout, session)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS activity_by_time ON activity (at);
+CREATE TABLE IF NOT EXISTS turns (session, turn, PRIMARY KEY (session, turn)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS last_turns (session PRIMARY KEY, turn, at) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS checklists (session PRIMARY KEY, items);
+CREATE TABLE IF NOT EXISTS deferred (session, turn, checkout, work, PRIMARY KEY (session, turn));
+CREATE TABLE IF NOT EXISTS dropped (id PRIMARY KEY, checkout, at, private, entry);
+CREATE INDEX IF NOT EXISTS dropped_by_time ON dropped (at);
+CREATE TABLE IF NOT EXISTS undos (number INTEGER PRIMARY KEY AUTOINCREMENT, checkout, session, finished, record);
+CREATE TABLE IF NOT EXISTS undone (id PRIMARY KEY, undo, text) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS removed (text PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS memos (name PRIMARY KEY, value)
+"""
+
+
+class Records(Database):
+    MIGRATIONS = (_SCHEMA,)
+
+    def __init__(self, project_id: str) -> None:
+        super().__init__(state_path("projects", project_id, "records.db"))
+
+    # Entries written or accepted here.
+
+    def accept(self, entries: Iterable[Entry]) -> None:
+        rows = [(fingerprint(e), e.id, e.session if e.automatic else "", e.turn, e.at, e.commit) for e in entries]
+        self.run_each("REPLACE INTO written VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def is_accepted(self, entry: Entry) -> bool:
+        return bool(self.rows("SELECT 1 FROM written WHERE fingerprint = ?", fingerprint(entry)))
+
+    def written_by(self, session: str) -> list[tuple[str, str]]:
+        """(id, turn) of the session's automatic entries, on whichever branch they are now."""
+        return self.rows("SELECT id, turn FROM written WHERE session = ?", session)
+
+    def commit_before(self, ids: Iterable[str]) -> str:
+        """The commit on which the oldest of these entries was recorded. Empty unless all were written here."""
+        found = [self.rows("SELECT at, head FROM written WHERE id = ?", entry_id) for entry_id in ids]
+        places = [place for rows in found for place in rows]
+        return min(places)[1] if places and all(found) and all(head for _, head in places) else ""
+
+    # Who wrote where, and when. Manual entries count under the session "".
+
+    def note_activity(self, checkout: str, entries: list[Entry]) -> None:
+        if entries and entries[-1].commit:
+            self.save_memo("commit", entries[-1].commit)
+        rows = sorted((e.at, e.session if e.automatic else "", e.turn) for e in entries)
+        latest = {session: (turn, at) for at, session, turn in rows}
+        newer = "ON CONFLICT DO UPDATE SET {} at = excluded.at WHERE excluded.at > at"
+        for session, (turn, at) in latest.items():
+            self.run(f"INSERT INTO activity VALUES (?, ?, ?) {newer.format('')}", checkout, session, at)
+            self.run(
+                f"INSERT INTO last_turns VALUES (?, ?, ?) {newer.format('turn = excluded.turn,')}", session, turn, at
+            )
+
+    def last_commit(self) -> str:
+        return self.memo("commit") or ""
+
+    def last_stamp(self) -> str:
+        return self.column("SELECT max(at) FROM activity")[0] or ""
+
+    def last_automatic_stamp(self) -> str:
+        return self.column("SELECT max(at) FROM activity WHERE session != ''")[0] or ""
+
+    def latest_session(self, checkout: str) -> str | None:
+        sql = "SELECT session FROM activity WHERE checkout = ? AND session != '' ORDER BY at DESC LIMIT 1"
+        return next(iter(self.column(sql, checkout)), None)
+
+    def last_turn(self, session: str) -> str | None:
+        return next(iter(self.column("SELECT turn FROM last_turns WHERE session = ?", session)), None)
+
+    def session_checkouts(self) -> dict[str, str]:
+        return dict(self.rows("SELECT session, checkout FROM activity WHERE session != '' ORDER BY at"))
+
+    def checkouts_active_since(self, at: str) -> list[str]:
+        return self.column("SELECT checkout FROM activity WHERE at > ? GROUP BY checkout ORDER BY max(at) DESC", at)
+
+    # Turns.
+
+    def has_turn(self, session: str, turn: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM turns WHERE session = ? AND turn = ?", session, turn))
+
+    def finish_turn(self, session: str, turn: str) -> None:
+        self.run("REPLACE INTO turns VALUES (?, ?)", session, turn)
+        self.run("DELETE FROM deferred WHERE session = ? AND turn = ?", session, turn)
+
+    def checklist(self, session: str) -> Any:
+        return json.loads(next(iter(self.column("SELECT items FROM checklists WHERE session = ?", session)), "{}"))
+
+    def save_checklist(self, session: str, items: object) -> None:
+        self.run("REPLACE INTO checklists VALUES (?, ?)", session, json.dumps(items))
+
+    def defer(self, checkout: str, session: str, turn: str, work: object) -> None:
+        self.run("INSERT OR IGNORE INTO deferred VALUES (?, ?, ?, ?)", session, turn, checkout, json.dumps(work))
+
+    def deferred(self, checkout: str, session: str) -> list[Any]:
+        sql = "SELECT work FROM deferred WHERE session = ? AND checkout = ? ORDER BY rowid"
+        return [json.loads(work) for work in self.column(sql, session, checkout)]
+
+    # Results that are slow to work out again.
+
+    def memo(self, name: str) -> Any:
+        return json.loads(next(iter(self.column("SELECT value FROM memos WHERE name = ?", name)), "null"))
+
+    def save_memo(self, name: str, value: object) -> None:
+        self.run("REPLACE INTO memos VALUES (?, ?)", name, json.dumps(value))
