@@ -1,8 +1,15 @@
 """Finding and describing a repository for the offer. The one use of pygit2, which takes 100 ms to import."""
 
+import os
 from contextlib import suppress
 
-import pygit2
+# On import, pygit2 loads the certificates that this variable names, and fails if there are none. They are not needed.
+_certificates = os.environ.pop("SSL_CERT_FILE", None)
+try:
+    import pygit2
+finally:
+    if _certificates is not None:
+        os.environ["SSL_CERT_FILE"] = _certificates
 
 
 def describe_repository(folder: str) -> str | None:

@@ -1,6 +1,7 @@
 """Finding a repository and its HEAD. Hooks do this at every prompt, so the common cases start no process."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,9 +9,16 @@ from gitproj.errors import GitError
 from gitproj.git.run import Git
 
 _OPERATIONS = {
-    "MERGE_HEAD": "merge", "rebase-merge": "rebase", "rebase-apply": "rebase", "BISECT_LOG": "bisect",
-    "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert",
-}  # fmt: skip
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "BISECT_LOG": "bisect",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+# Any other remote may be a stranger's fork.
+_TEAM_REMOTES = ("origin", "upstream")
+_USUAL_NAMES = ("main", "master", "trunk", "develop")
 
 
 class Head(NamedTuple):
@@ -30,14 +38,28 @@ class Repo(NamedTuple):
         branch = target.removeprefix("ref: refs/heads/")
         if target.isalnum():
             return Head("", target)
-        if branch == ".invalid" or branch == target:  # reftable
+        if branch in (".invalid", target):  # reftable
             branch = git.text("symbolic-ref", "-q", "HEAD", allow=(1,)).removeprefix("refs/heads/")
-        elif (commit := _first_line(os.path.join(self.common_dir, "refs", "heads", branch))).isalnum():
+        elif (commit := self._stored_ref(f"refs/heads/{branch}")).isalnum():
             return Head(branch, commit)
         try:
             return Head(branch, git.text("rev-parse", "-q", "--verify", "HEAD", allow=(1,)))
         except GitError:
             return Head(branch)
+
+    def _stored_ref(self, name: str) -> str:
+        """What the ref's own file holds, or else its line in `packed-refs`. Empty if there is neither."""
+        if loose := _first_line(os.path.join(self.common_dir, name)):
+            return loose
+        packed = os.path.join(self.common_dir, "packed-refs")
+        if not os.path.isfile(packed):
+            return ""
+        ending = b" " + os.fsencode(name) + b"\n"
+        with suppress(OSError), open(packed, "rb") as file:
+            for line in file:
+                if line.endswith(ending):
+                    return os.fsdecode(line.removesuffix(ending))
+        return ""
 
     def operation(self, git: Git) -> str | None:
         """The merge, rebase or the like that is in progress."""
@@ -72,8 +94,9 @@ def repo_at(folder: str) -> Repo | None:
         return None
     common = _first_line(os.path.join(git_dir, "commondir"))
     # Any folder can claim to be a worktree. It is one when the repository names it too.
-    back = common and os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "gitdir"))))
-    return Repo(folder, git_dir, os.path.realpath(os.path.join(git_dir, common)) if back == dot_git else git_dir)
+    if common and os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "gitdir")))) == dot_git:
+        return Repo(folder, git_dir, os.path.realpath(os.path.join(git_dir, common)))
+    return Repo(folder, git_dir, git_dir)
 
 
 def find_repo(folder: str) -> Repo | None:
@@ -82,9 +105,10 @@ def find_repo(folder: str) -> Repo | None:
     while folder != home:
         if repo := repo_at(folder):
             return repo
-        folder, inner = os.path.dirname(folder), folder
-        if folder == inner:
+        parent = os.path.dirname(folder)
+        if parent == folder:
             break
+        folder = parent
     return None
 
 
@@ -92,20 +116,61 @@ def has_commit(git: Git, commit: str) -> bool:
     return commit.isalnum() and bool(git.text("rev-parse", "-q", "--verify", commit + "^{commit}", allow=(1,)))
 
 
+class _Branches(NamedTuple):
+    """`tips` has the commit of each local branch and each branch of the team's remotes, by its full name."""
+
+    tips: dict[str, str]
+    remote_defaults: list[str]
+
+    def tips_of(self, names: Sequence[str]) -> list[str]:
+        places = ["refs/heads", *(f"refs/remotes/{remote}" for remote in _TEAM_REMOTES)]
+        refs = [f"{place}/{name}" for place in places for name in names]
+        return sorted({self.tips[ref] for ref in refs if ref in self.tips})
+
+
+def _branches(git: Git) -> _Branches:
+    remotes = [f"refs/remotes/{remote}/" for remote in _TEAM_REMOTES]
+    listing = git.text("for-each-ref", "--format=%(symref):%(refname):%(objectname)", "refs/heads/", *remotes)
+    branches = _Branches({}, [])
+    for line in filter(None, listing.split("\n")):
+        target, ref, commit = line.split(":")
+        branches.tips[ref] = commit
+        for remote in remotes:
+            if ref == remote + "HEAD" and target.startswith(remote):
+                branches.remote_defaults.append(target.removeprefix(remote))
+    return branches
+
+
 def default_branches(git: Git) -> list[str]:
-    """The commits at the tip of the default branch, here and on its remote."""
-    listing = git.text(
-        "for-each-ref", "--format=%(refname) %(objectname) %(symref)",
-        "refs/remotes/origin/HEAD", "refs/remotes/upstream/HEAD", "refs/remotes/origin/main",
-        "refs/remotes/origin/master", "refs/heads",
-    )  # fmt: skip
-    refs = {name: rest for name, *rest in map(str.split, listing.splitlines())}
-    remote = [ref for ref in ("refs/remotes/origin/HEAD", "refs/remotes/upstream/HEAD") if len(refs.get(ref, ())) > 1]
-    names = [refs[ref][1].split("/", 3)[-1] for ref in remote]
-    for name in ("main", "master", "trunk"):
-        if not names and (f"refs/heads/{name}" in refs or f"refs/remotes/origin/{name}" in refs):
-            names, remote = [name], [f"refs/remotes/origin/{name}"]
-    return sorted({refs[ref][0] for ref in remote + [f"refs/heads/{name}" for name in names] if ref in refs})
+    """The commits at the tip of the default branch, here and on the team's remotes."""
+    branches = _branches(git)
+    if branches.remote_defaults:
+        return branches.tips_of(branches.remote_defaults)
+    for name in _USUAL_NAMES:
+        if tips := branches.tips_of([name]):
+            return tips
+    return []
+
+
+def trusted_tips(git: Git, named: Sequence[str] = ()) -> list[str]:
+    """The commits at the tips of the branches that the team merges into, here and on the team's remotes."""
+    branches = _branches(git)
+    if any(ref.startswith("refs/remotes/") for ref in branches.tips):
+        for name in _following_forks(git) - set(named):
+            branches.tips.pop(f"refs/heads/{name}", None)
+    return branches.tips_of([*branches.remote_defaults, *_USUAL_NAMES, *named])
+
+
+def _following_forks(git: Git) -> set[str]:
+    """Local branches that follow another remote or a pull request. `gh pr checkout` can name one `develop`."""
+    names = set()
+    for line in git.text("config", "--get-regexp", r"^branch\..*\.(remote|merge)$", allow=(1,)).split("\n"):
+        key, _, value = line.partition(" ")
+        name, _, setting = key.removeprefix("branch.").rpartition(".")
+        other_remote = setting == "remote" and value not in (*_TEAM_REMOTES, ".")
+        if other_remote or value.startswith(("refs/pull/", "refs/merge-requests/")):
+            names.add(name)
+    return names
 
 
 def keep_in_sparse_cone(git: Git, path: str) -> None:

@@ -3,39 +3,36 @@
 import os
 import time
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from gitproj.errors import GitError
-
-if TYPE_CHECKING:
-    import subprocess
+from gitproj.process import find_program, start_tree
+from gitproj.process import kill_tree as kill_tree
 
 COMMAND_SECONDS = 20.0
-# Inherited from a git hook, these would point git at another repository than the folder's.
-_LOCATING = (
-    "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",
-    "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
-)  # fmt: skip
-
-
-def kill_tree(process: subprocess.Popen[bytes]) -> None:
-    """End a process that was started in a session of its own, and all that it started."""
-    import signal
-
-    with suppress(OSError):
-        if hasattr(os, "killpg"):
-            os.killpg(process.pid, signal.SIGKILL)
-        else:
-            process.kill()
-    process.wait()
+OLDEST = (2, 30)
+# Inherited from a git hook, these would point git at another repository than the folder's, or change what a path means.
+_LOCATING = {
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+}
+# LANGUAGE outranks every locale variable for messages, and leaves the character set as it is for the user's filters.
+_UNATTENDED = {"LANGUAGE": "C", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 class Git:
     """git in one folder. With a `deadline`, on the `time.monotonic()` clock, no call outlasts it."""
 
     def __init__(self, folder: str, deadline: float | None = None) -> None:
-        self.folder, self.deadline = folder, deadline
+        self.folder = folder
+        self.deadline = deadline
         self.index_file: str | None = None
 
     def __call__(
@@ -46,22 +43,27 @@ class Git:
         allow: tuple[int, ...] = (),
         interactive: bool = False,
     ) -> bytes:
-        """git's output. An `interactive` call may ask for a passphrase or run hooks, so it has no time limit."""
+        """git's output. `allow` lists the exit codes, beside 0, that are no failure.
+
+        An `interactive` call may run the user's hooks or ask for a passphrase, so it keeps their terminal and their
+        language, and has no time limit. In any other, git's messages are in English.
+        """
         import subprocess  # most hooks start no process
 
-        environment = {name: value for name, value in os.environ.items() if name not in _LOCATING}
-        environment |= {"GIT_OPTIONAL_LOCKS": "0", **(env or {})}
-        if self.index_file:
-            environment["GIT_INDEX_FILE"] = self.index_file
-        command = arguments[2 if arguments[0] == "-c" else 0]
+        command = _subcommand(arguments)
         seconds = COMMAND_SECONDS if self.deadline is None else self.deadline - time.monotonic()
         if seconds <= 0:
             raise GitError(f"there was no time left for git {command}")
+        start = subprocess.Popen if interactive else start_tree
         try:
-            process = subprocess.Popen(
-                ["git", *arguments], cwd=self.folder, env=environment, start_new_session=not interactive,
-                stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-            )  # fmt: skip
+            process = start(
+                [find_program("git"), *arguments],
+                cwd=self.folder,
+                env=self._environment(interactive) | dict(env or {}),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
         except OSError as error:
             raise GitError(f"cannot run git: {error.filename}: {error.strerror}", "install git, or fix PATH") from None
         with process:
@@ -75,9 +77,36 @@ class Git:
             raise GitError(f"git {command} failed: {said or f'exit code {process.returncode}'}")
         return output
 
+    def _environment(self, interactive: bool) -> dict[str, str]:
+        environment = {name: value for name, value in os.environ.items() if name not in _LOCATING}
+        if not interactive:
+            environment |= _UNATTENDED
+        if self.index_file:
+            environment["GIT_INDEX_FILE"] = self.index_file
+        return environment
+
     def text(self, *arguments: str, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> str:
         return os.fsdecode(self(*arguments, stdin=stdin, allow=allow)).strip()
 
     def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
         return [field for field in os.fsdecode(self(*arguments, stdin=stdin)).split("\0") if field]
+
+
+def _subcommand(arguments: tuple[str, ...]) -> str:
+    """Such as `status`: the first argument that is neither an option nor the setting after a `-c`."""
+    return next((word for word in arguments if not word.startswith("-") and "=" not in word), "")
+
+
+def version(git: Git) -> tuple[int, ...]:
+    """Major and minor, from a line such as `git version 2.39.5 (Apple Git-154)`."""
+    numbers = git.text("version").removeprefix("git version ").split(".")[:2]
+    return tuple(int(number) for number in numbers if number.isdecimal())
+
+
+def check_version(git: Git) -> None:
+    """Raises GitError if git is missing or too old."""
+    found = version(git)
+    if found and found < OLDEST:
+        have, need = (".".join(map(str, numbers)) for numbers in (found, OLDEST))
+        raise GitError(f"git {have} is too old: gitproj needs {need} or later", "upgrade git")
