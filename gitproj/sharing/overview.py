@@ -9,6 +9,7 @@ from gitproj import clock
 from gitproj.errors import GitprojError, describe
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.requests import with_requests
 from gitproj.memory.view import Memory, oldest_first
 from gitproj.sharing import publish
 from gitproj.sharing.outgoing import readable
@@ -24,6 +25,12 @@ class SessionSummary(NamedTuple):
     # False for a teammate's.
     here: bool
     turns: dict[str, list[Entry]]
+    # What was first asked in it or, of a teammate's session, the subject of the commit that brought its first turn.
+    request: str = ""
+    # Where it last wrote.
+    branch: str = ""
+    # The assistant or, of a teammate's session, that commit's author.
+    who: str = ""
 
     @property
     def entries(self) -> list[Entry]:
@@ -32,9 +39,18 @@ class SessionSummary(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         entries = self.entries
         return {
-            "id": self.session, "session": self.session, "assistant": self.assistant or None, "here": self.here,
-            "first": entries[0].at, "at": entries[-1].at, "turns": list(self.turns), "entries": len(entries),
-        }  # fmt: skip
+            "id": self.session,
+            "session": self.session,
+            "request": self.request or None,
+            "branch": self.branch or None,
+            "who": self.who or None,
+            "assistant": self.assistant or None,
+            "here": self.here,
+            "first": entries[0].at,
+            "at": entries[-1].at,
+            "turns": list(self.turns),
+            "entries": len(entries),
+        }
 
 
 class Overview(NamedTuple):
@@ -63,11 +79,35 @@ def by_session(entries: Iterable[Entry]) -> dict[str, dict[str, list[Entry]]]:
 
 
 def sessions(checkout: Checkout, memory: Memory) -> list[SessionSummary]:
-    """Oldest first, by their latest entry."""
-    grouped = by_session(readable(memory, worklog.everything(checkout, memory)))
-    hosts, here = checkout.turns.hosts(), checkout.records.session_checkouts()
-    found = [SessionSummary(name, hosts.get(name, ""), name in here, turns) for name, turns in grouped.items() if name]
+    """Every session that wrote here, oldest first by its latest entry."""
+    if checkout.for_assistant:
+        memory = memory.without_held()
+    return summaries(checkout, with_requests(checkout, readable(memory, worklog.everything(checkout, memory))))
+
+
+def summaries(checkout: Checkout, entries: Iterable[Entry]) -> list[SessionSummary]:
+    """The sessions that wrote these entries, which come from `with_requests`. Oldest first by their latest entry."""
+    hosts = checkout.turns.hosts()
+    here = checkout.records.session_checkouts()
+    found = []
+    for session, turns in by_session(entries).items():
+        if not session:
+            continue
+        summary = SessionSummary(session, hosts.get(session, ""), session in here, turns)
+        written = summary.entries
+        asked = (turn.prompt for turn in checkout.turns.of_session(session))
+        found.append(
+            summary._replace(
+                request=_first(asked) or _first(entry.subject for entry in written),
+                branch=_first(entry.branch for entry in reversed(written)),
+                who=summary.assistant or _first(entry.author for entry in written),
+            )
+        )
     return sorted(found, key=lambda summary: summary.entries[-1].at)
+
+
+def _first(texts: Iterable[str]) -> str:
+    return next(filter(None, texts), "")
 
 
 def unpublished(checkout: Checkout, memory: Memory) -> publish.Waiting:
