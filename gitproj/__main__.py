@@ -1,10 +1,11 @@
-"""Sends what programs call straight to `hosts`, before typer loads, and everything else to `cli`."""
+"""Sends what programs call straight to `serve`, before typer loads, and everything else to `cli`."""
 
 import gc
 import os
 import sys
 
-_FOR_PROGRAMS = ("hook", "turn", "git-hook", "extract")
+_FOR_PROGRAMS = ("hook", "turn", "git-hook", "extract", "index")
+_HELP = frozenset(("--help", "-h"))
 
 
 def split_project(arguments: list[str]) -> tuple[str | None, list[str]]:
@@ -23,7 +24,7 @@ def main() -> None:
     # Most runs end within a tenth of a second, and collecting would take a tenth of that.
     gc.set_threshold(100_000)
     project, arguments = split_project(sys.argv[1:])
-    if arguments and arguments[0] in _FOR_PROGRAMS and "--help" not in arguments:
+    if arguments and arguments[0] in _FOR_PROGRAMS and _HELP.isdisjoint(arguments):
         from gitproj.serve.programs import serve
 
         os._exit(serve(arguments[0], arguments[1:], project))

@@ -1,17 +1,18 @@
 """The command line: its table of commands, and the one place where errors become messages."""
 
 import importlib
-import io
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from gitproj.cli import common, output
+from gitproj.cli import common, completion, output
 from gitproj.errors import GitprojError, describe
+from gitproj.state.database import closing_databases
 
 # By group: each module and its commands. A command's function has its name, with `_` after one that Python has taken.
 COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -47,7 +48,10 @@ def _show_version(wanted: bool) -> None:
 
 def _options(
     project: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Use this project, not the working folder's.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Use this project, not the working folder's.", autocompletion=completion.projects
+        ),
     ] = None,
     version: Annotated[
         bool, typer.Option("--version", is_eager=True, callback=_show_version, help="Show the version.")
@@ -82,17 +86,33 @@ def build(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _command(arguments: list[str]) -> Any:
+    if arguments and arguments[0] in _PLACES:
+        return typer.main.get_command(build(arguments[0]))
+    root = typer.main.get_command(build())
+    # `__main__` takes `--project` from anywhere in the line. Completion reads the line itself, and must know that too.
+    [project] = (parameter for parameter in root.params if parameter.name == "project")
+    for command in _below(root):
+        command.params.append(project)
+    return root
+
+
+def _below(group: Any) -> Iterator[Any]:
+    for command in getattr(group, "commands", {}).values():
+        yield command
+        yield from _below(command)
+
+
 def run(arguments: list[str], project: str | None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    output.prepare_streams()
     common.chosen.project = project
     try:
-        try:
-            build(arguments[0] if arguments and arguments[0] in _PLACES else None)(arguments, prog_name="gitproj")
-        finally:
-            common.report_unreadable_files()
-            sys.stdout.flush()
+        with closing_databases():
+            try:
+                _command(arguments)(arguments, prog_name="gitproj")
+            finally:
+                common.report_unreadable_files()
+                sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
