@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from gitproj import text
@@ -31,6 +32,16 @@ class Waiting(NamedTuple):
     due: list[Entry]
     # Recorded on other branches; only `--all` takes them.
     elsewhere: list[Entry]
+
+    @property
+    def with_next_commit(self) -> list[Entry]:
+        """What the pre-commit hook takes under `share on`."""
+        return [entry for entry in self.due if not entry.is_step]
+
+    @property
+    def typed_only(self) -> list[Entry]:
+        """What only `stage` or `commit` takes, typed by a person."""
+        return [entry for entry in self.due if entry.is_step]
 
 
 class Published(NamedTuple):
@@ -79,6 +90,10 @@ def waiting(memory: Memory, tracked: set[str], head: Head) -> Waiting:
     return found
 
 
+def unpublished(checkout: Checkout, memory: Memory) -> Waiting:
+    return waiting(memory, checkout.index.tracked() if checkout.repo else set(), checkout.head())
+
+
 def _use_hooks_index(checkout: Checkout) -> bool:
     """In a git hook, stage into the index of the commit being made. False if that one is about to be thrown away."""
     repo, named = checkout.require_repo(), os.environ.get("GIT_INDEX_FILE")
@@ -87,7 +102,14 @@ def _use_hooks_index(checkout: Checkout) -> bool:
     return not os.path.basename(named or "").startswith("next-index-")
 
 
-def stage(checkout: Checkout, *, everything: bool = False, wait: float = COMMAND_WAIT) -> Published:
+def stage(
+    checkout: Checkout,
+    *,
+    everything: bool = False,
+    wait: float = COMMAND_WAIT,
+    by_hook: bool = False,
+    only: Collection[Entry] | None = None,
+) -> Published:
     index = checkout.index
     if not _use_hooks_index(checkout):
         return Published([])
@@ -98,6 +120,11 @@ def stage(checkout: Checkout, *, everything: bool = False, wait: float = COMMAND
         unsafe = {name: f"{NAME}/{name} holds a secret" for name in memory.scan.with_secrets} | memory.scan.problems
         due, elsewhere = waiting(memory, tracked, head)
         due, elsewhere = (due + elsewhere, []) if everything else (due, elsewhere)
+        if by_hook:
+            due = Waiting(due, []).with_next_commit
+        if only is not None:
+            shown = {entry.id for entry in only}
+            due = [entry for entry in due if entry.id in shown]
         revised = {name for name in index.modified() if is_entry_file(name)}
         chosen = {entry.file for entry in due} | revised
         refused = sorted(unsafe[name] for name in unsafe if name in chosen or name not in tracked)
@@ -151,12 +178,14 @@ def _fold(checkout: Checkout, memory: Memory, due: list[Entry], tracked: set[str
     return change
 
 
-def commit(checkout: Checkout, *, everything: bool = False) -> Published:
+def commit(
+    checkout: Checkout, *, everything: bool = False, message: str | None = None, only: Collection[Entry] | None = None
+) -> Published:
     if operation := checkout.require_repo().operation(checkout.git):
         raise GitprojError(f"a {operation} is in progress, so nothing was committed", "finish or abort it first")
     index = checkout.index
     before = index.blobs()
-    published = stage(checkout, everything=everything)
+    published = stage(checkout, everything=everything, only=only)
     after = index.blobs()
     # `git commit PATH` takes files as they are in the work tree, also those that `stage` refused.
     leave_out = index.modified()
@@ -166,7 +195,7 @@ def commit(checkout: Checkout, *, everything: bool = False) -> Published:
     entries = [entry for entry in checkout.load().scan.entries if entry.file in added]
     published = published._replace(entries=entries, revised=len(staged - added))
     try:
-        index.commit(f"Update project memory\n\n{published.summary() or 'No entries'}.", leave_out)
+        index.commit(message or f"Update project memory\n\n{published.summary() or 'No entries'}.", leave_out)
     except GitprojError:
         index.put({name: before.get(name) for name in {*before, *after} if before.get(name) != after.get(name)})
         raise
