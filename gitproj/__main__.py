@@ -6,6 +6,8 @@ import sys
 
 _FOR_PROGRAMS = ("hook", "turn", "git-hook", "extract", "index")
 _HELP = frozenset(("--help", "-h"))
+# Beside the standard library. Other packages may count on an import's side effects, and no quick command uses them.
+_IMPORT_LAZILY = ("gitproj", "typer", "filelock")
 
 
 def split_project(arguments: list[str]) -> tuple[str | None, list[str]]:
@@ -14,10 +16,15 @@ def split_project(arguments: list[str]) -> tuple[str | None, list[str]]:
         if argument == "--" or arguments[:number] == ["run"]:
             break
         if argument.startswith("--project="):
-            return argument.partition("=")[2], arguments[:number] + arguments[number + 1 :]
+            return argument.removeprefix("--project="), arguments[:number] + arguments[number + 1 :]
         if argument == "--project" and number + 1 < len(arguments):
             return arguments[number + 1], arguments[:number] + arguments[number + 2 :]
     return None, arguments
+
+
+def _imports_lazily(importer: str | None, _imported: str, _names: object) -> bool:
+    package, _, _ = (importer or "").partition(".")
+    return package in _IMPORT_LAZILY or package in sys.stdlib_module_names
 
 
 def main() -> None:
@@ -27,12 +34,17 @@ def main() -> None:
     if arguments and arguments[0] in _FOR_PROGRAMS and _HELP.isdisjoint(arguments):
         from gitproj.serve.programs import serve
 
-        os._exit(serve(arguments[0], arguments[1:], project))
+        command, *rest = arguments
+        os._exit(serve(command, rest, project))
+    if sys.version_info >= (3, 15):
+        sys.set_lazy_imports_filter(_imports_lazily)
+        sys.set_lazy_imports("all")
     from gitproj.cli.app import run
 
     try:
         run(arguments, project)
     finally:
+        # Spares the collection at exit, which would visit every entry that was read.
         gc.freeze()
 
 

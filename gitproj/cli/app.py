@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from gitproj.cli import common, completion, output
+from gitproj.cli.plain_values import skip_conversion
 from gitproj.errors import GitprojError, describe
 from gitproj.state.database import closing_databases
 
@@ -86,14 +87,17 @@ def build(only: str | None = None) -> typer.Typer:
     return app
 
 
-def _command(arguments: list[str]) -> Any:
-    if arguments and arguments[0] in _PLACES:
-        return typer.main.get_command(build(arguments[0]))
-    root = typer.main.get_command(build())
-    # `__main__` takes `--project` from anywhere in the line. Completion reads the line itself, and must know that too.
-    [project] = (parameter for parameter in root.params if parameter.name == "project")
-    for command in _below(root):
-        command.params.append(project)
+def _parser(arguments: list[str]) -> Any:
+    only = arguments[0] if arguments and arguments[0] in _PLACES else None
+    root = typer.main.get_command(build(only))
+    for command in (root, *_below(root)):
+        for parameter in command.get_params(typer.Context(command, **root.context_settings)):
+            skip_conversion(parameter)
+    if not only:
+        # `__main__` takes `--project` from anywhere in the line. Completion reads the line itself, so it is told too.
+        [project] = (parameter for parameter in root.params if parameter.name == "project")
+        for command in _below(root):
+            command.params.append(project)
     return root
 
 
@@ -109,7 +113,7 @@ def run(arguments: list[str], project: str | None) -> None:
     try:
         with closing_databases():
             try:
-                _command(arguments)(arguments, prog_name="gitproj")
+                _parser(arguments)(arguments, prog_name="gitproj")
             finally:
                 common.report_unreadable_files()
                 sys.stdout.flush()
