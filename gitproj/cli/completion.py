@@ -35,18 +35,15 @@ def decisions(ctx: typer.Context, incomplete: str) -> list[Offer]:
 
 
 def sessions(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    def find() -> Iterable[Offer]:
-        from gitproj.sharing import overview
-
-        checkout = _checkout(ctx)
-        return [(one.session, one.request) for one in reversed(overview.sessions(checkout, checkout.load()))]
-
-    return _offer(incomplete, find)
+    return _offer(incomplete, lambda: _sessions(_checkout(ctx)))
 
 
 def entries_and_sessions(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    both = entries(ctx, incomplete) + sessions(ctx, incomplete)
-    return _offer(incomplete, lambda: [offer for offer in both if offer not in _nothing(incomplete)])
+    def find() -> Iterable[Offer]:
+        checkout = _checkout(ctx)
+        return [*_ids(checkout.load().entries()), *_sessions(checkout)]
+
+    return _offer(incomplete, find)
 
 
 def projects(incomplete: str) -> list[Offer]:
@@ -59,7 +56,13 @@ def _checkout(ctx: typer.Context) -> Checkout:
 
 
 def _ids(oldest_first: list[Entry]) -> Iterable[Offer]:
-    return ((entry.id, output.said(entry)) for entry in reversed(oldest_first))
+    return ((entry.id, output.said(entry, box=False)) for entry in reversed(oldest_first))
+
+
+def _sessions(checkout: Checkout) -> Iterable[Offer]:
+    from gitproj.sharing import overview
+
+    return ((one.session, one.request) for one in reversed(overview.sessions(checkout, checkout.load())))
 
 
 def _offer(incomplete: str, find: Callable[[], Iterable[Offer]]) -> list[Offer]:
