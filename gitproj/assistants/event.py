@@ -1,8 +1,6 @@
 """The one event into which each assistant's hook payloads are translated."""
 
-import importlib
 import os
-from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -48,11 +46,15 @@ class Event(NamedTuple):
     read: tuple[str, ...] = ()
     # The tool could have changed files without saying which, as a shell call can.
     ran: bool = False
+    # The id of the subagent that ran the tool. It has a context of its own, and may have a folder of its own.
+    subagent: str = ""
+    # Work goes on in the background after this end.
     background: bool = False
+    # At a start: the assistant still has its earlier context. At an end: the turn had ended before, and went on.
     resumed: bool = False
     # The folder that the assistant was started in, where its working folder can wander from that.
     home: str = ""
-    # These are spelled alike by every assistant, and are filled in after the adapter.
+    # The assistant's name in the registry, which the hook fills in.
     host: str = ""
     session: str = ""
     cwd: str = ""
@@ -74,15 +76,8 @@ class Said(NamedTuple):
     text: str
 
 
-class Adapter:
-    """The functions of an assistant's module: one for a hook's payload, and one for a row of its transcript."""
-
-    def __init__(self, host: str) -> None:
-        if host not in HOSTS:
-            raise ValueError(f"the assistant must be one of {', '.join(HOSTS)}")
-        module = importlib.import_module(f"{__package__}.{host}")
-        self.event: Callable[[dict[str, Any]], Event | None] = module.event
-        self.said: Callable[[dict[str, Any]], Said | None] = module.said
+def Adapter(host: str) -> Any:
+    return __import__("importlib").import_module(f"gitproj.assistants.{host}")
 
 
 def dig(value: Any, *keys: str) -> Any:
@@ -92,16 +87,21 @@ def dig(value: Any, *keys: str) -> Any:
 
 
 def text_at(value: Any, *keys: str) -> str:
-    """Empty where a payload has nothing there, or something that is not text."""
+    """Empty where a payload has nothing there, or something that is neither text nor a whole number."""
     found = dig(value, *keys)
-    return found if isinstance(found, str) else str(found) if type(found) is int else ""
+    return str(found) if type(found) in (str, int) else ""
+
+
+def list_at(value: Any, *keys: str) -> list[Any]:
+    found = dig(value, *keys)
+    return found if isinstance(found, list) else []
 
 
 def checklist_at(tool_input: Any, key: str, text_key: str) -> tuple[tuple[str, str], ...] | None:
     items = dig(tool_input, key)
-    return (
-        tuple((text_at(item, text_key), text_at(item, "status")) for item in items) if isinstance(items, list) else None
-    )
+    if not isinstance(items, list):
+        return None
+    return tuple((text_at(item, text_key), text_at(item, "status")) for item in items)
 
 
 def message_text(content: Any) -> str:

@@ -1,9 +1,18 @@
-"""The assistants that gitproj knows."""
+"""The assistants that gitproj knows. To add one, write a module that fits `Assistant`, and list it here."""
 
-import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from gitproj.assistants.event import HOSTS, Adapter
+from gitproj.errors import GitprojError
+
+if TYPE_CHECKING:
+    from gitproj.assistants.protocol import Assistant
+
+# Named, not imported, so that a hook loads only its own assistant.
+MODULES = {
+    "claude": "gitproj.assistants.claude",
+    "codex": "gitproj.assistants.codex",
+    "gemini": "gitproj.assistants.gemini",
+}
 
 
 class Shell(NamedTuple):
@@ -13,15 +22,20 @@ class Shell(NamedTuple):
     session: str
 
 
-def get(name: str) -> Adapter:
-    return Adapter(name)
-
-
 def names() -> tuple[str, ...]:
-    return HOSTS
+    return tuple(MODULES)
+
+
+def get(name: str) -> Assistant:
+    if name not in MODULES:
+        raise GitprojError(f"no assistant is called {name!r}", f"name one of {', '.join(MODULES)}")
+    return cast("Assistant", __import__(MODULES[name], fromlist=["event"]))
+
+
+def title(name: str) -> str:
+    return get(name).TITLE
 
 
 def shells() -> list[Shell]:
-    variables = {"claude": "CLAUDE_CODE_SESSION_ID", "codex": "CODEX_SESSION_ID"}
-    found = [Shell(host, os.environ[name]) for host, name in variables.items() if os.environ.get(name)]
-    return [*found, Shell("gemini", "")] if os.environ.get("GEMINI_CLI") else found
+    """There are several when one assistant runs inside another."""
+    return [Shell(name, session) for name in MODULES if (session := get(name).shell_session()) is not None]

@@ -2,15 +2,15 @@
 
 import importlib.util
 from collections.abc import Callable
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from gitproj.assistants.event import HOSTS, TITLES
+from gitproj.assistants import registry
 from gitproj.cli import output
 from gitproj.errors import GitprojError, describe, hint_of
-from gitproj.setup import wiring
+from gitproj.setup import install as installing
+from gitproj.setup.installed import plan_for
 
 
 def require_mcp() -> None:
@@ -19,13 +19,10 @@ def require_mcp() -> None:
         raise GitprojError("the MCP server needs the mcp package", hint)
 
 
-class Host(StrEnum):
-    claude = "claude"
-    codex = "codex"
-    gemini = "gemini"
-
-
-Hosts = Annotated[list[Host] | None, typer.Argument(metavar="claude|codex|gemini", show_default=False)]
+Hosts = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="|".join(registry.names()), show_default=False, autocompletion=registry.names),
+]
 
 
 def for_each(hosts: list[str], action: Callable[[str], None]) -> bool:
@@ -41,39 +38,39 @@ def for_each(hosts: list[str], action: Callable[[str], None]) -> bool:
 
 
 def wire_up(host: str, mcp: bool = False) -> None:
-    from gitproj.setup.install import install as wire
-
-    outcome = wire(host, mcp=mcp)
-    output.say(f"{TITLES[host]} is {'now' if outcome.changed else 'already'} wired", "bold")
+    outcome = installing.install(host, mcp=mcp)
+    output.say(f"{registry.title(host)} is {'now' if outcome.changed else 'already'} wired", "bold")
     for note in outcome.notes:
         output.say(f"  {note}")
     if outcome.changed:
-        output.say(f"  still to do: {wiring.layout(host).advice}")
+        output.say(f"  still to do: {plan_for(host).advice}")
 
 
 def _uninstall(host: str) -> None:
-    from gitproj.setup.install import uninstall as unwire
-
-    outcome = unwire(host)
-    output.say(f"{TITLES[host]} {'is no longer' if outcome.changed else 'was not'} wired")
+    outcome = installing.uninstall(host)
+    output.say(f"{registry.title(host)} {'is no longer' if outcome.changed else 'was not'} wired")
     for path in outcome.notes:
         output.say(f"  took gitproj out of {path}")
 
 
-def _named(hosts: list[Host] | None, everything: bool) -> list[str]:
+def _named(hosts: list[str] | None, everything: bool) -> list[str]:
+    choices = ", ".join(registry.names())
+    for host in hosts or ():
+        if host not in registry.names():
+            raise typer.BadParameter(f"{host!r} is not one of {choices}")
     if everything:
-        return list(HOSTS)
+        return list(registry.names())
     if not hosts:
-        raise typer.BadParameter("name claude, codex or gemini, or pass --all")
-    return [host.value for host in hosts]
+        raise typer.BadParameter(f"name one of {choices}, or pass --all")
+    return hosts
 
 
 def install(
     hosts: Hosts = None,
-    everything: Annotated[bool, typer.Option("--all", help="All three.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Every assistant.")] = False,
     mcp: Annotated[bool, typer.Option("--mcp", help="Also register gitproj's MCP server.")] = False,
 ) -> None:
-    """Wire an assistant up, once for all your projects: hooks, /project, and its checklist tool."""
+    """Wire an assistant up, once for all projects: hooks, /project, its checklist, and permission to read and add."""
     chosen = _named(hosts, everything)
     if mcp:
         require_mcp()
@@ -82,7 +79,7 @@ def install(
 
 
 def uninstall(
-    hosts: Hosts = None, everything: Annotated[bool, typer.Option("--all", help="All three.")] = False
+    hosts: Hosts = None, everything: Annotated[bool, typer.Option("--all", help="Every assistant.")] = False
 ) -> None:
     """Take out of an assistant's config exactly what `install` put in. No memory is deleted."""
     if not for_each(_named(hosts, everything), _uninstall):

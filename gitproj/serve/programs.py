@@ -1,4 +1,4 @@
-"""The commands that only programs call: `hook`, `turn`, `git-hook` and `extract`. None of them loads typer."""
+"""The commands that only programs call: `hook`, `turn`, `git-hook`, `extract` and `index`. None loads typer."""
 
 import json
 import os
@@ -6,8 +6,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from gitproj.assistants import event as events
-from gitproj.assistants.event import Moment
+from gitproj.assistants import registry
+from gitproj.assistants.event import Moment, Reply
 from gitproj.errors import describe
 from gitproj.state import failures, settings
 from gitproj.store.entry import checked_id
@@ -27,13 +27,16 @@ def serve(command: str, arguments: list[str], project: str | None) -> int:
             from gitproj.serve.githook import run_git_hook
 
             code, output = run_git_hook("".join(arguments[:1]))
+        elif command == "index":
+            _index(*arguments)
         else:
             _extract(*arguments)
     except BaseException as error:
         failures.record(" ".join([command, *arguments[:1]]), describe(error))
     with suppress(OSError, ValueError, AttributeError):
-        sys.stdout.buffer.write(output.encode(errors="replace") + b"\n" * bool(output))
-        sys.stdout.buffer.flush()
+        if output:
+            sys.stdout.buffer.write(f"{output}\n".encode(errors="replace"))
+            sys.stdout.buffer.flush()
     return code
 
 
@@ -57,25 +60,21 @@ def _hook(host: str, project: str | None) -> str:
 
 def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) -> dict[str, Any]:
     """What to tell the assistant. At a turn's end that is nothing, or the assistant would go on."""
-    if not (event := events.Adapter(host).event(payload)):
+    assistant = registry.get(host)
+    if not (event := assistant.event(payload)):
         return {}
-    session, name = checked_id(payload.get("session_id"), "session_id"), payload["hook_event_name"]
-    if event.kind == Moment.MCP_CALL:
-        # An MCP server outlives `/clear`, so only the hook knows which session is calling.
-        given = payload.get("tool_input") or {}
-        key = "updatedInput" if host == "claude" else "tool_input"
-        return {"hookSpecificOutput": {"hookEventName": name, key: {**given, "session": session}}}
-    if not settings.is_on("record"):
-        return {}
-    from gitproj.session.lifecycle import Lifecycle
+    checked_id(event.session, "session_id")
+    if event.turn:
+        checked_id(event.turn, "the turn's id")
+    event = event._replace(host=host, cwd=event.cwd or os.getcwd())
+    reply = Reply()
+    if event.kind != Moment.MCP_CALL and settings.is_on("record"):
+        from gitproj.session.lifecycle import Lifecycle
 
-    event = event._replace(
-        host=host, session=session, turn=event.turn and checked_id(event.turn, "the turn's id"),
-        cwd=events.text_at(payload, "cwd") or os.getcwd(), transcript=events.text_at(payload, "transcript_path"),
-    )  # fmt: skip
-    context, message = Lifecycle(event, project).handle()
-    reply: dict[str, Any] = {"systemMessage": message} if message else {}
-    return reply | ({"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {})
+        reply = Lifecycle(event, project).handle()
+    if event.kind == Moment.TOOL:
+        reply = Reply(reply.context)
+    return assistant.answer(payload, event, reply)
 
 
 def _turn(project: str | None) -> tuple[int, str]:
@@ -96,3 +95,10 @@ def _extract(project_id: str, root: str, session: str) -> None:
     from gitproj.session.transcript import read_transcript
 
     extract(detect(root, project_id).checkout(), session, read_transcript)
+
+
+def _index(root: str) -> None:
+    """Finish the index that a hook had no time for."""
+    from gitproj.memory.detect import detect
+
+    detect(root).checkout().load()

@@ -1,19 +1,14 @@
 """Wiring gitproj into an assistant, and taking exactly that out again."""
 
-import json
-import os
 from contextlib import suppress
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-from gitproj.setup.configfile import ConfigFile, JsonFile, Path
-from gitproj.setup.tomlfile import TomlFile
-from gitproj.setup.wiring import layout, own_hooks
-from gitproj.state.homes import config_path
-from gitproj.store.files import read_json_object, remove, write_atomic, write_json
-from gitproj.store.templates import filled, own_command, read_template
-
-_OWN_FILE = b"Installed by gitproj"
-_SERVER = "gitproj"
+from gitproj.assistants.plan import File, Hooks, Plan, Setting
+from gitproj.errors import BadFile
+from gitproj.setup.configfile import Key, dotted, write_through_links
+from gitproj.setup.installed import Installed, OwnHook, is_own_file, plan_for, read_text
+from gitproj.store.files import remove
 
 
 class Outcome(NamedTuple):
@@ -21,134 +16,158 @@ class Outcome(NamedTuple):
     notes: list[str]
 
 
-class _Installation:
-    """One assistant's config files, and the record of the keys, files and folders that `install` made in them."""
-
-    def __init__(self, host: str) -> None:
-        self.host, self.layout = host, layout(host)
-        self.record_path = config_path(f"installed-{host}.json")
-        record = read_json_object(self.record_path)
-        self.keys: list[list[Any]] = record.get("keys", [])
-        self.paths: list[str] = record.get("paths", [])
-        self.files: dict[str, ConfigFile] = {}
-
-    def file(self, path: str) -> ConfigFile:
-        if path not in self.files:
-            is_toml = path.endswith(".toml")
-            self.files[path] = TomlFile(path) if is_toml else JsonFile(path, comments=self.host == "gemini")
-        return self.files[path]
-
-    def put(self, path: str, key: Path, value: object) -> None:
-        made = [[path, *created] for created in self.file(path).put(key, value) if isinstance(created[-1], str)]
-        self.keys += [created for created in made if created not in self.keys]
-
-    def remove_hooks(self, event: str | None = None) -> None:
-        file = self.file(self.layout.hooks)
-        for name, group, number in reversed(own_hooks(self.host, file.value())):
-            if event in (None, name):
-                alone = len(file.get(["hooks", name, group, "hooks"])) == 1
-                file.delete(["hooks", name, group] if alone else ["hooks", name, group, "hooks", number])
-
-    def has_own_server(self) -> bool:
-        """Without `--mcp`, that file is of no concern, so it is parsed only if it names gitproj."""
-        path, servers, _ = self.layout.mcp
-        with suppress(OSError), open(path, "rb") as file:
-            named = _SERVER.encode() in file.read()
-            return named and self.file(path).get([servers, _SERVER, "args"]) == [*own_command()[1:], "mcp"]
-        return False
-
-    def add_server(self) -> bool:
-        """False if the user has listed a server of that name."""
-        (path, servers, _), (program, *arguments) = self.layout.mcp, own_command()
-        server = {"command": program, "args": [*arguments, "mcp"]}
-        if self.host == "codex":  # it passes a server only the variables that are named
-            server["env_vars"] = ["GITPROJ_HOME", "GITPROJ_PROJECT", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
-        if (listed := self.file(path).get([servers, _SERVER])) is not None:
-            if not self.has_own_server() or listed.get("command") == program:
-                return self.has_own_server()
-            self.remove_server()
-        self.put(path, [servers, _SERVER], server)
-        return True
-
-    def remove_server(self) -> None:
-        path, servers, _ = self.layout.mcp
-        self.file(path).delete([servers, _SERVER])
-
-    def command_file(self) -> bytes | None:
-        with suppress(FileNotFoundError), open(self.layout.command, "rb") as file:
-            return file.read()
-        return None
-
-    def will_create(self, path: str) -> None:
-        while not os.path.lexists(path):
-            self.paths += [path] * (path not in self.paths)
-            path = os.path.dirname(path)
-
-
 def install(host: str, *, mcp: bool = False) -> Outcome:
-    """Every file is read and edited in memory first, so one that cannot be parsed stops it with nothing written."""
-    job, notes = _Installation(host), []
-    places = job.layout
-    hooks = job.file(places.hooks)
-    for event, (group,) in json.loads(read_template(f"{host}/hooks.json"))["hooks"].items():
-        group["hooks"][0]["command"] = filled(group["hooks"][0]["command"])
-        there = [
-            hooks.get(["hooks", name, number]) for name, number, _ in own_hooks(host, hooks.value()) if name == event
-        ]
-        if there != [group] and (mcp or there or event != places.mcp[2]):
-            job.remove_hooks(event)
-            job.put(places.hooks, ["hooks", event, len(hooks.get(["hooks", event]) or "")], group)
-    notes.append(f"hooks: {places.hooks}")
-    if places.checklist:
-        path, key, on = places.checklist
-        if (now := job.file(path).get(key)) is None:
-            job.put(path, key, now := on)
-        state = "turned on" if now == on else "left as you set it, so todos may not be recorded"
-        notes.append(f"checklist tool: {state} ({'.'.join(key)} in {path})")
-    else:
-        notes.append("checklist tool: no setting turns it on; only Gemini 2 models have one")
-    if mcp or job.has_own_server():
-        notes.append(f"MCP server: {places.mcp[0]}" + ("" if job.add_server() else " has your own, which was left"))
-    wanted, present = read_template(f"{host}/{places.command_template}").encode(), job.command_file()
-    is_ours = present is None or _OWN_FILE in present
-    name = "$project" if host == "codex" else "/project"
-    notes.append(f"{name}: {places.command}" + ("" if is_ours else " is your own, and was left as it is"))
-    changed = [file for file in job.files.values() if file.changed]
-    write_command = is_ours and present != wanted
-    if changed or write_command:
-        for path in [file.path for file in changed] + [places.command] * write_command:
-            job.will_create(path)
-        write_json(job.record_path, {"keys": job.keys, "paths": job.paths})
-    for file in changed:
-        file.save()
-    if write_command:
-        os.makedirs(os.path.dirname(places.command), exist_ok=True)
-        write_atomic(places.command, wanted)
-    return Outcome(bool(changed or write_command), notes)
+    """Every file is read and edited in memory first, so one that cannot be used stops it with nothing written."""
+    job = _Installation(host)
+    plan = plan_for(host, mcp=mcp or job.has_mcp())
+    notes = [job.add_hooks(plan)]
+    notes += [job.add_setting(setting) for setting in plan.settings]
+    notes += [job.add_rules(rules) for rules in plan.rules]
+    if plan.server:
+        notes.append(job.add_server(plan.server))
+    notes += [job.add_file(file) for file in plan.files]
+    job.record.mcp = plan.mcp and not job.has_own_server()
+    return Outcome(job.save(), notes + plan.notes)
 
 
 def uninstall(host: str) -> Outcome:
     job = _Installation(host)
-    places = job.layout
-    hooks = job.file(places.hooks)
-    # Without a record, what gitproj's hooks leave empty is taken to have been made for them.
-    events = [[places.hooks, "hooks", event] for event, _, _ in own_hooks(host, hooks.value())]
-    made = job.keys if os.path.exists(job.record_path) or not events else [[places.hooks, "hooks"], *events]
-    job.remove_hooks()
-    if job.has_own_server():
-        job.remove_server()
-    for path, *key in reversed(made):
-        value = job.file(path).get(key)
-        if value in ({}, []) or (path, tuple(key), value) == places.checklist:
-            job.file(path).delete(key)
-    changed = [file.path for file in job.files.values() if file.changed]
-    for file in job.files.values():
-        file.save(remove_if_empty=file.path in job.paths)
-    if _OWN_FILE in (job.command_file() or b""):
-        remove(places.command)
-        changed.append(places.command)
-    for path in sorted(job.paths, reverse=True):
+    plan = job.whole
+    files = list(plan.files)
+    if isinstance(plan.hooks, Hooks):
+        job.remove_merged_hooks(plan.hooks)
+    elif plan.hooks:
+        files.append(plan.hooks)
+    for rules in plan.rules:
+        job.remove_rules(rules)
+    if plan.server and job.has_own_server():
+        job.config(plan.server.path).delete(plan.server.key)
+    job.remove_created_keys()
+    changed = [config.path for config in job.configs.values() if config.changed]
+    for config in job.configs.values():
+        config.save(remove_if_empty=config.path in job.record.paths)
+    for file in files:
+        if is_own_file(file.path):
+            remove(file.path)
+            changed.append(file.path)
+    for path in sorted(job.record.paths, reverse=True):
         with suppress(OSError):
-            os.rmdir(path)
-    remove(job.record_path)
+            Path(path).rmdir()
+    remove(job.record.path)
     return Outcome(bool(changed), changed)
+
+
+class _Installation(Installed):
+    """Edits to one assistant's config. Each `add_` method returns a line that tells the user of it."""
+
+    def __init__(self, host: str) -> None:
+        super().__init__(host)
+        self.to_write: list[File] = []
+
+    def put(self, path: str, key: Key, value: object) -> None:
+        for created in self.config(path).put(key, value):
+            *_, last = created
+            if isinstance(last, str) and [path, *created] not in self.record.keys:
+                self.record.keys.append([path, *created])
+
+    def append(self, path: str, key: Key, value: object) -> None:
+        self.put(path, [*key, len(self.config(path).elements(key))], value)
+
+    def add_hooks(self, plan: Plan) -> str:
+        hooks = plan.hooks
+        assert hooks, "every assistant has hooks"
+        if isinstance(hooks, File):
+            if Path(hooks.path).exists() and not is_own_file(hooks.path):
+                raise BadFile(f"{hooks.path} was not installed by gitproj", "move it away; nothing was changed")
+            return self.add_file(hooks)
+        for event, group in hooks.groups.items():
+            match [own for own in self.own_hooks(hooks) if own.event == event]:
+                case [own] if own.group == group:
+                    pass
+                case [own] if own.is_alone:
+                    # In its place, because Codex withdraws its approval from every hook that moves.
+                    self.config(hooks.path).replace(own.group_key, group)
+                case others:
+                    self.remove_hooks(hooks, others)
+                    self.append(hooks.path, ["hooks", event], group)
+        return f"hooks: {hooks.path}"
+
+    def add_setting(self, setting: Setting) -> str:
+        if self.value(setting) is None:
+            self.put(setting.path, setting.key, setting.value)
+        state = "turned on" if self.value(setting) == setting.value else "left as you set it"
+        return f"{setting.label}: {state} ({dotted(setting.key)} in {setting.path})"
+
+    def add_rules(self, rules: Setting) -> str:
+        for rule in rules.value:
+            if rule not in self.config(rules.path).elements(rules.key):
+                self.append(rules.path, rules.key, rule)
+                self.record.rules.append(rule)
+        return f"{rules.label}: {dotted(rules.key)} in {rules.path}"
+
+    def add_server(self, server: Setting) -> str:
+        listed = self.value(server)
+        if listed is None:
+            self.put(server.path, server.key, server.value)
+        elif not self.has_own_server():
+            return f"{server.label}: {server.path} has your own, which was left"
+        elif (wanted := server.value | listed | {"command": server.value["command"]}) != listed:
+            self.config(server.path).replace(server.key, wanted)
+        return f"{server.label}: {server.path}"
+
+    def add_file(self, file: File) -> str:
+        present = read_text(file.path)
+        if present is not None and not is_own_file(file.path):
+            return f"{file.label}: {file.path} is your own, and was left as it is"
+        if present != file.text:
+            self.to_write.append(file)
+        return f"{file.label}: {file.path}"
+
+    def save(self) -> bool:
+        """The record is written first, so that `uninstall` knows of all that an interrupted install made."""
+        configs = [config for config in self.configs.values() if config.changed]
+        if not configs and not self.to_write:
+            return False
+        for path in [config.path for config in configs] + [file.path for file in self.to_write]:
+            for part in (Path(path), *Path(path).parents):
+                if not part.exists(follow_symlinks=False) and str(part) not in self.record.paths:
+                    self.record.paths.append(str(part))
+        self.record.save()
+        for config in configs:
+            config.save()
+        for file in self.to_write:
+            write_through_links(file.path, file.text)
+        return True
+
+    def remove_hooks(self, hooks: Hooks, own_hooks: list[OwnHook]) -> None:
+        config = self.config(hooks.path)
+        for own in reversed(own_hooks):
+            config.delete([*own.group_key, "hooks", own.number])
+            if not config.elements([*own.group_key, "hooks"]):
+                config.delete(own.group_key)
+
+    def remove_merged_hooks(self, hooks: Hooks) -> None:
+        own_hooks = self.own_hooks(hooks)
+        if own_hooks and not self.record.exists:
+            # Without a record, what gitproj's hooks leave empty is taken to have been made for them.
+            self.record.keys = [[hooks.path, "hooks"], *([hooks.path, "hooks", own.event] for own in own_hooks)]
+        self.remove_hooks(hooks, own_hooks)
+
+    def remove_rules(self, rules: Setting) -> None:
+        """Without a record, as on a machine that got its settings from another, every rule of gitproj's goes."""
+        added = self.record.rules if self.record.exists else rules.value
+        config = self.config(rules.path)
+        if not self.record.exists and not config.changed:  # gitproj was not wired, so any such rule is the user's
+            return
+        for number, rule in reversed(list(enumerate(config.elements(rules.key)))):
+            if rule in added:
+                config.delete([*rules.key, number])
+
+    def remove_created_keys(self) -> None:
+        """Those that are empty now, and settings that the user has not changed."""
+        settings = [(Path(setting.path), setting.key, setting.value) for setting in self.whole.settings]
+        for path, *key in reversed(self.record.keys):
+            config = self.config(str(Path(path)))
+            value = config.get(key)
+            if value in ({}, []) or (Path(path), tuple(key), value) in settings:
+                config.delete(key)

@@ -1,4 +1,4 @@
-"""Editing Codex's config.toml."""
+"""Editing another program's TOML config."""
 
 import tomllib
 from contextlib import suppress
@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from gitproj.setup.configfile import ConfigFile, Path, nested
+from gitproj.setup.configfile import ConfigFile, Key, dotted, nested
 
 
 class TomlFile(ConfigFile):
@@ -18,38 +18,42 @@ class TomlFile(ConfigFile):
     def value(self) -> Any:
         return tomllib.loads(self.text.removeprefix("\ufeff"))
 
-    def _table(self, path: Path, value: Any) -> str:
-        table = "\n" * bool(self.text) + tomlkit.dumps(nested(path, value))
+    def _table(self, key: Key, value: Any) -> str:
+        table = tomlkit.dumps(nested(key, value))
+        if self.text:
+            table = "\n" + table
         return table.replace("\n", "\r\n") if "\r\n" in self.text else table
 
-    def _edit(self, path: Path, value: Any, plain: str) -> None:
-        """Set the key at `path`, or with None remove it. `plain` is the text to take, if it does just that."""
-        expected, document = self.value(), tomlkit.parse(self.text.removeprefix("\ufeff"))
+    def _edit(self, key: Key, value: Any, plain: str) -> None:
+        """Set the key at `key`, or with None remove it. `plain` is the text to take, if it does just that."""
+        expected = self.value()
+        document = tomlkit.parse(self.text.removeprefix("\ufeff"))
+        byte_order_mark = "\ufeff" if self.text.startswith("\ufeff") else ""
+        *outer, name = key
         holder: Any
         for holder in (expected, document):
-            for step in path[:-1]:
+            for step in outer:
                 holder = holder[step]
             if value is None:
-                del holder[path[-1]]
+                del holder[name]
             else:
-                holder[path[-1]] = value
-        for text in (plain, "\ufeff" * self.text.startswith("\ufeff") + tomlkit.dumps(document)):
+                holder[name] = value
+        for text in (plain, byte_order_mark + tomlkit.dumps(document)):
             with suppress(ValueError):
                 if text != self.text and _settings(tomllib.loads(text.removeprefix("\ufeff"))) == _settings(expected):
                     self.text = text
                     return
-        raise self.refusal(f"`{'.'.join(map(str, path))}` cannot be changed without changing more")
+        raise self.refusal(f"`{dotted(key)}` cannot be changed without changing more")
 
-    def _insert(self, path: Path, value: Any) -> None:
-        self._edit(path, value, self.text + self._table(path, value))
+    def _insert(self, key: Key, value: Any) -> None:
+        self._edit(key, value, self.text + self._table(key, value))
 
-    def delete(self, path: Path) -> None:
-        table = self._table(path, self.get(path))
-        self._edit(
-            path,
-            None,
-            self.text.replace(table, "", 1) if table in self.text else self.text.removeprefix(table.lstrip()),
-        )
+    def delete(self, key: Key) -> None:
+        table = self._table(key, self.get(key))
+        if table in self.text:
+            self._edit(key, None, self.text.replace(table, "", 1))
+        else:
+            self._edit(key, None, self.text.removeprefix(table.lstrip()))
 
 
 def _settings(table: dict[str, Any]) -> dict[str, Any]:

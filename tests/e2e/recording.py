@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gitproj.assistants.event import Adapter
+from gitproj.assistants import registry
 from tests.support import FIXTURES
 
 
@@ -24,7 +24,7 @@ def save(assistant):
     payloads = [line for line in (assistant.home / "payloads").read_text().splitlines() if line]
     rows = Path(json.loads(payloads[-1])["transcript_path"]).read_text().splitlines()
     # The assistants' own system prompts are not ours to keep, and no reader of transcripts needs them.
-    rows = [row for row in rows if Adapter(assistant.name).said(json.loads(row)) and len(row) < 3000]
+    rows = [row for row in rows if registry.get(assistant.name).said(json.loads(row)) and len(row) < 3000]
     (folder := FIXTURES / "hosts" / assistant.name).mkdir(parents=True, exist_ok=True)
     (folder / "payloads.jsonl").write_text(neutral("\n".join(payloads)) + "\n")
     (folder / "transcript.jsonl").write_text(neutral("\n".join(rows)) + "\n")

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitproj.assistants.event import HOSTS
+from gitproj.assistants import registry
 from gitproj.setup.configfile import JsonFile
 from gitproj.setup.install import install, uninstall
-from gitproj.setup.wiring import layout
+from gitproj.setup.installed import plan_for
 from tests.support import Folder, tree
 
+MERGING = ("claude", "codex", "gemini")
 OWN_HOOK = {"hooks": [{"type": "command", "command": "echo mine"}]}
 SETTINGS = {"model": "é", "hooks": {"SessionStart": [OWN_HOOK], "Stop": []}, "env": {}, "n": 1.0}
 LAYOUTS = {
@@ -28,18 +29,18 @@ def config_files(home):
     return {name: data for name, data in tree(home).items() if not name.startswith((".config", ".local"))}
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", MERGING)
 @pytest.mark.parametrize("spelling", LAYOUTS)
 def test_install_twice_then_uninstall_restores_every_byte(home, host, spelling):
     if LAYOUTS[spelling]:
-        Folder(home).write(layout(host).hooks, LAYOUTS[spelling])
+        Folder(home).write(plan_for(host).hooks.path, LAYOUTS[spelling])
     before = config_files(home)
     assert install(host, mcp=True).changed
     once = config_files(home)
     assert not install(host, mcp=True).changed
     assert not install(host).changed
     assert config_files(home) == once
-    with open(layout(host).hooks, "rb") as file:
+    with open(plan_for(host).hooks.path, "rb") as file:
         starts = json.load(file)["hooks"]["SessionStart"]
     assert starts[:-1] == [OWN_HOOK] * (spelling not in ("none", "empty"))
     assert uninstall(host).changed
@@ -187,7 +188,7 @@ def test_track_on_a_terminal_offers_what_it_finds(work, home):
     assert (status["assistants"][2]["wired"], status["share"]) == (True, True)
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", registry.names())
 def test_installing_from_another_place_moves_the_hooks_and_the_server(home, host, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr(sys, "executable", "/old/python")
