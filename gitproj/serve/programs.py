@@ -8,7 +8,6 @@ from typing import Any
 
 from gitproj.assistants import registry
 from gitproj.assistants.event import Moment, Reply
-from gitproj.errors import describe
 from gitproj.state import failures, settings
 from gitproj.store.entry import checked_id
 
@@ -32,7 +31,7 @@ def serve(command: str, arguments: list[str], project: str | None) -> int:
         else:
             _extract(*arguments)
     except BaseException as error:
-        failures.record(" ".join([command, *arguments[:1]]), describe(error))
+        failures.record_error(" ".join([command, *arguments[:1]]), error)
     with suppress(OSError, ValueError, AttributeError):
         if output:
             sys.stdout.buffer.write(f"{output}\n".encode(errors="replace"))
