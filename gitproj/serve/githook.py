@@ -4,11 +4,11 @@ import os
 import sys
 
 from gitproj import text
-from gitproj.errors import GitprojError, describe
-from gitproj.git.repo import repo_at
+from gitproj.errors import describe
+from gitproj.git.repo import find_repo
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import by_folder
-from gitproj.sharing import publish
+from gitproj.sharing import publish, share
 from gitproj.state import failures
 from gitproj.state.registry import Registry
 
@@ -17,13 +17,22 @@ STOP_THE_PUSH = 3
 _LOCK_WAIT = 5.0
 
 
-def _sharing(top: str) -> list[Checkout]:
-    """The projects in this work tree that share."""
+def _sharing(folder: str) -> list[Checkout]:
+    """The projects that share, in the work tree around `folder`."""
+    if not (repo := find_repo(folder)):
+        return []
     registry = Registry()
-    roots = {top} | {os.path.normpath(f"{top}/{project.prefix}") for project in registry.projects if project.share}
-    found = [by_folder(registry, root) for root in sorted(roots) if os.path.isdir(root)]
+    roots = {os.path.normpath(os.path.join(repo.top, project.prefix)) for project in registry.projects if project.share}
+    found = [by_folder(registry, root) for root in sorted(roots | {repo.top}) if os.path.isdir(root)]
     shared = {one.root: one.checkout() for one in found if one.project and one.project.share}
-    return [checkout for checkout in shared.values() if checkout.repo == repo_at(top)]
+    return [checkout for checkout in shared.values() if checkout.repo == repo]
+
+
+def _stage(checkout: Checkout) -> list[str]:
+    share.note_hook_ran(checkout)
+    if checkout.require_repo().operation(checkout.git):
+        return []
+    return [f"not staged: {why}" for why in publish.stage(checkout, wait=_LOCK_WAIT, by_hook=True).refused]
 
 
 def pushed_revisions(listing: str) -> list[str]:
@@ -33,21 +42,22 @@ def pushed_revisions(listing: str) -> list[str]:
     return [*sent, "--not", "--remotes", *there] if sent else []
 
 
-def run_git_hook(event: str) -> tuple[int, str]:
-    """The exit code, and what to tell the user."""
-    said, code = [], 0
-    revisions = pushed_revisions(os.fsdecode(sys.stdin.buffer.read())) if event == "pre-push" else []
+def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *_: str) -> tuple[int, str]:
+    """The exit code, and what to tell the user. Hooks that version 0.1.0 installed do not name the remote."""
+    said = []
+    code = 0
+    listing = os.fsdecode(sys.stdin.buffer.read()) if event == "pre-push" else ""
     for checkout in _sharing(os.path.realpath(os.getcwd())):
         try:
-            if event == "pre-commit" and not checkout.require_repo().operation(checkout.git):
-                said += [f"not staged: {why}" for why in publish.stage(checkout, wait=_LOCK_WAIT).refused]
-            elif revisions:
+            if event == "pre-commit":
+                said += _stage(checkout)
+            elif revisions := pushed_revisions(listing):
                 from gitproj.sharing.outgoing import push_objections
 
-                if objections := push_objections(checkout, revisions):
-                    said += [f"push stopped: {objection}" for objection in objections]
+                for objection in push_objections(checkout, revisions):
+                    said.append(f"push stopped: {objection}")
                     code = STOP_THE_PUSH
-        except (GitprojError, OSError) as error:
-            failures.record(event, describe(error), checkout.project.id)
+        except Exception as error:  # one project's failure must not hide another's objection
+            failures.record_error(event, error, checkout.project.id)
             said.append(f"{event} skipped: {describe(error)}")
     return code, "\n".join(text.inert(f"gitproj: {line}") for line in said)

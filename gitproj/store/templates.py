@@ -1,10 +1,8 @@
 """The files of `hooks/`, and the command by which they call this installation."""
 
 import os
-import shlex
 import sys
 
-PLACEHOLDER = "@GITPROJ@"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
@@ -18,7 +16,3 @@ def read_template(name: str) -> str:
     folder = shipped if os.path.isdir(shipped) else os.path.join(os.path.dirname(_PACKAGE), "hooks")
     with open(os.path.join(folder, name), encoding="utf-8") as file:
         return file.read()
-
-
-def filled(text: str) -> str:
-    return text.replace(PLACEHOLDER, shlex.join(own_command()))
