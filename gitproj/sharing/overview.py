@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitproj import clock
@@ -62,10 +63,11 @@ class Overview(NamedTuple):
     activity: tuple[int, ...] = (0,) * ACTIVITY_DAYS
     missing: bool = False
     problem: str | None = None
+    worktrees: int = 0
 
     def as_json(self) -> dict[str, Any]:
-        project, own = self.project, self._asdict()
-        del own["project"]
+        own = self._asdict()
+        project = own.pop("project")
         return {"id": project.id, "name": project.name, "root": project.root, "archived": project.archived} | own
 
 
@@ -73,8 +75,10 @@ def by_session(entries: Iterable[Entry]) -> dict[str, dict[str, list[Entry]]]:
     """By session and turn, in the order given. Manual entries come under "" and ""."""
     sessions: dict[str, dict[str, list[Entry]]] = {}
     for entry in entries:
-        session, turn = (entry.session, entry.turn) if entry.automatic else ("", "")
-        sessions.setdefault(session, {}).setdefault(turn, []).append(entry)
+        if entry.automatic:
+            sessions.setdefault(entry.session, {}).setdefault(entry.turn, []).append(entry)
+        else:
+            sessions.setdefault("", {}).setdefault("", []).append(entry)
     return sessions
 
 
@@ -111,21 +115,54 @@ def _first(texts: Iterable[str]) -> str:
 
 
 def unpublished(checkout: Checkout, memory: Memory) -> publish.Waiting:
-    return publish.waiting(memory, checkout.index.tracked() if checkout.repo else set(), checkout.head())
+    return publish.unpublished(checkout, memory)
 
 
 def overview(project: Registered) -> Overview:
+    """Of the project's root and its worktrees together. An entry that several of them hold counts once."""
     if not project.is_at_root():
         return Overview(project, missing=True)
-    checkout = Checkout(project)
+    root = Checkout(project)
+    opened: set[str] = set()
+    closed: set[str] = set()
+    waiting: set[str] = set()
+    stamps: dict[str, str] = {}
     try:
-        memory = checkout.load()
-        due, elsewhere = unpublished(checkout, memory)
-        since = clock.days_ago(ACTIVITY_DAYS)
-        stamps = [entry.at for entry in memory.everything()] + checkout.copies.dropped_stamps(since)
+        worktrees = _worktrees(root)
+        for checkout in (root, *worktrees):
+            memory = checkout.load()
+            opened.update(todo.id for todo in memory.open_todos())
+            closed |= memory.closed
+            private = publish.unpublished(checkout, memory)
+            waiting.update(entry.id for entry in private.due + private.elsewhere)
+            stamps |= {entry.id: entry.at for entry in memory.everything()}
+        written = [*stamps.values(), *root.copies.dropped_stamps(clock.days_ago(ACTIVITY_DAYS))]
     except (GitprojError, OSError) as error:
         return Overview(project, problem=describe(error))
-    today, until = date.today(), clock.days_ago(-1)
+    return Overview(
+        project,
+        open_todos=len(opened - closed),
+        last_activity=max(written, default=None),
+        unpublished=len(waiting),
+        activity=_by_day(written),
+        worktrees=len(worktrees),
+    )
+
+
+def _worktrees(root: Checkout) -> list[Checkout]:
+    """The linked worktrees that something was recorded in, and that are still there."""
+    others = [root.sibling(key) for key in root.records.checkouts_active_since("") if key != root.key]
+    common_dir = root.repo and root.repo.common_dir
+    return [
+        other
+        for other in others
+        if Path(other.store.path).is_dir() and other.repo and other.repo.common_dir == common_dir
+    ]
+
+
+def _by_day(stamps: Iterable[str]) -> tuple[int, ...]:
+    today = date.today()
+    since = clock.days_ago(ACTIVITY_DAYS)
+    until = clock.days_ago(-1)
     days = Counter((today - datetime.fromisoformat(at).astimezone().date()).days for at in stamps if since < at < until)
-    activity = tuple(days[back] for back in reversed(range(ACTIVITY_DAYS)))
-    return Overview(project, len(memory.open_todos()), max(stamps, default=None), len(due + elsewhere), activity)
+    return tuple(days[back] for back in reversed(range(ACTIVITY_DAYS)))
