@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from gitproj.cli.review import Review
@@ -18,20 +19,22 @@ def sample_project(work):
     shop.git("remote", "add", "origin", shop.clone(work / "remote.git", "--bare").path)
     shop.project.add_note("Money is stored in cents", pin=True)
     shop.project.add_todo("Round totals half up")
-    shop.turn("01a2e1ea", "6b1f", ["checkout.py"], assistant="codex")
+    shop.turn("01a2e1ea", "6b1f", ["checkout.py"], prompt="Add a checkout page", assistant="codex")
     shop.project.commit()
     shop.git("push", "-qu", "origin", "main")
-    plan = ["Test expired codes", "Document discounts"]
-    shop.turn("11edfcab", "91a5", ["cart.py", "discounts.py"], todo=plan, assistant="claude")
+    shop.git("switch", "-qc", "discounts")
+    claude = partial(shop.turn, "11edfcab", assistant="claude")
+    claude("91a5", ["cart.py", "discounts.py"], todo=["Test expired codes"], prompt="Let the cart take discount codes")
+    shop.project.add_decision("Discounts apply before tax", why="the invoice must show the net price of each line")
     shop.project.commit()
-    shop.turn("11edfcab", "c07d", ["cart.py", "test_discounts.py"], done=["Round totals half up"], assistant="claude")
+    claude("c07d", ["cart.py"], done=["Round totals half up"], prompt="Fix the rounding", reply="Halves now round up.")
     return shop
 
 
 async def picture(shop):
     app = Review(detect(str(shop.path)).checkout())
-    async with app.run_test(size=(80, 18)) as pilot:
-        await pilot.press("down")
+    async with app.run_test(size=(88, 22)) as pilot:
+        await pilot.press(*"jjj")
         # Without the web font, so that showing the picture fetches nothing.
         return re.sub(r"(?s)@font-face \{.*?\}", "", app.export_screenshot(simplify=True))
 

@@ -167,7 +167,9 @@ def table(rows: Iterable[Sequence[str]]) -> None:
     columns = _columns()
     for number, (*first, last) in enumerate(cells):
         start = "".join(cell + " " * (room - width(cell) + 2) for cell, room in zip(first, widths, strict=True))
-        say((start + _hanging(last, width(start), columns)).rstrip(), None if number else "dim")
+        if " " in last:  # a path stays in one piece, to be copied
+            last = _hanging(last, width(start), columns)
+        say((start + last).rstrip(), None if number else "dim")
 
 
 def _columns() -> int | None:

@@ -4,16 +4,34 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static, TextArea
 
+from gitproj import text
+
 _CSS = """
 Ask, EditText { align: center middle; }
-Vertical { width: 76; max-width: 96%; height: auto; padding: 1 2; border: round $primary; background: $surface; }
+Vertical { width: 90; max-width: 96%; height: auto; padding: 1 2; border: round $primary; background: $surface; }
+Prose { max-height: 65vh; }
 TextArea { height: 8; }
 .keys { color: $text-muted; margin-top: 1; }
 """
+
+
+class Prose(VerticalScroll):
+    """Text that is never read as markup, wraps, and scrolls where it is too long."""
+
+    DEFAULT_CSS = "Prose { height: auto; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "scroll_down"), Binding("k", "scroll_up")]
+
+    def __init__(self, content: str = "") -> None:
+        self._text = Static(text.inert(content), markup=False)
+        super().__init__(self._text)
+
+    def show(self, content: str) -> None:
+        self._text.update(text.inert(content))
+        self.scroll_home(animate=False)
 
 
 class Ask(ModalScreen[bool]):
@@ -25,7 +43,7 @@ class Ask(ModalScreen[bool]):
         self.question = question
 
     def compose(self) -> ComposeResult:
-        yield Vertical(Static(self.question, markup=False), Static("y yes    n no", classes="keys"))
+        yield Vertical(Prose(self.question), Static("y yes    n no", classes="keys"))
 
 
 class EditText(ModalScreen[str | None]):
@@ -35,9 +53,9 @@ class EditText(ModalScreen[str | None]):
         Binding("escape", "dismiss(None)", priority=True),
     ]
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, content: str) -> None:
         super().__init__()
-        self.area = TextArea(text)
+        self.area = TextArea(content)
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.area, Static("Enter save    Esc cancel", classes="keys"))
