@@ -1,4 +1,7 @@
-"""How much a word says before any project has been seen. A store of ten entries cannot tell that by counting."""
+"""How much a word says before any project has been seen. A store of ten entries cannot tell that by counting.
+
+The lists are spelled as `fold` spells them, and one form of a word stands for its others.
+"""
 
 from enum import Enum
 
@@ -6,38 +9,119 @@ from gitproj.state.terms import Word, stem, unspaced
 
 
 class Use(Enum):
-    GRAMMAR = "grammar"
+    # It steers an assistant in any project, and names no subject: "run", "commit", "thanks".
     ROUTINE = "routine"
+    # It may name a subject, but two unrelated texts often share it: "page", "value", "people".
     EVERYDAY = "everyday"
     SPECIFIC = "specific"
 
 
-_GRAMMAR = """
- a about after again all also am an and any are as at be because been before being both but by can could d did do does
- doing don for from had has have he her here him his how i if in into is it its just let ll m me more most my no nor not
- of on or our re s she should so some such t than that the their them then there these they this those to too us ve very
- was we were what when where which while who why will with would you your
-"""
 _ROUTINE = """
- add ahead change check code commit continue done file fix go good look make now ok okay please push run test thanks try
- use work yes
+ actually add address agree ahead alright amazing amend answer anyway apply approach approve ask awesome back bad
+ begin best better bit branch break brief broke broken bug build bump bun bye care careful cargo carry change check
+ checker ci clean cleanup code codebase come comment commit compile complete confirm conflict continue cool correct
+ create current day debug detail diff docs docstring done double edit error everyone exactly excellent execute explain
+ explanation fail failure far feedback file final find fine finish first fix follow forget format forward full
+ function get getting git give go goes going gone good got great green guess happen hard harder hello help hey hi hm
+ hmm hold idea ignore import implement improve install issue item job keep kind know last later latest leave left lgtm
+ like lint linter list little look lot made main make mark master mean merge message mind minute mistake moment
+ morning move mypy need new next nice night nope npm oh ok okay one oops open option output pass pause perfect plan
+ please pls pr previous problem proceed progress project proper pull push put pytest question quick read readme ready
+ rebase recap red redo refactor remain remove rename repeat repo rerun resolve rest restart result resume revert
+ review right ruff run said say second see seem ship short shorter show simple simpler simplify skip sorry sound
+ squash start stash status step stop stuff suggest suggestion suite summarize summarise summary sure switch take task
+ tell test thank thing think third thought three thx tidy time today tomorrow tried try tsc two type typecheck typo
+ understand undo unused update use used using verify wait want way well whole work wow write wrong yeah yep yes
+ aktualisiere andere anderung ausfuhren behebe bitte committen danke einmal erklare fehler fertig fuge fuhre
+ funktioniert geht genau gut hallo hinzu ja klappt korrigiere lass laufen los mach mache nein nochmal passt perfekt
+ prima prufe pushen ruckgangig sieht super versuch versuche weiter weitermachen wieder zeig zeige
+ adelante agrega anade arregla bien bueno cambia cambio continua corre corrige deshaz ejecuta explica favor funciona
+ funcionar gracias hacer haz hola intenta listo muestra nuevo perfecto prueba sigue sube vale vez
+ ajoute bon bonjour encore essaie explique fais fait fonctionne lance marche merci modification oui parfait plait
+ relance toujours va vas erreur
+ adicione ainda bom certo corrija erro faca novamente obrigado otimo rode sim tente teste
+ aggiungi ancora avanti bene correggi esegui fai grazie perfetto prova riprova vai
+ bedankt doorgaan ga goed opnieuw verder dalej dobrze dzieki kontynuuj popraw prosze tak testy uruchom
+ выглядит готово дальше делаи добавь закоммить запусти запушь изменения исправь коммит ладно объясни ок отлично отмени
+ ошибки пожалуиста покажи попробуи почини привет проверь продолжаи продолжи работает раз сделаи снова спасибо тесты
+ хорошо даваи
+ 니다 습니 합니 입니 됩니 한다 된다 있다 없다 하는 되는 있는 없는 하고 하지 하게 해서 에서 으로 도록 세요 때문 않는
+ 는다
 """
 _EVERYDAY = """
- server web
+ ability able accept access across act action active actual adjust affect age ago air allow almost alone along
+ alternative amount app appear area argument array art article assume attempt automatic available avoid away bar base
+ basic became become behavior behaviour behind believe big black block blue board body book bottom box bring build
+ business busy button buy call came capital car case catch cause center certain chance character child children choice
+ choose city class clear click client close cold collect column combine command common company compare component
+ condition config consider consistent contain content context control convert copy core cost count country couple
+ course cover custom cut dark data date deal decide decision deep default define depend dependency describe
+ description design determine develop developer difference different difficult direct directory disable display drive
+ drop due early earlier easy easier eat effect element empty enable end enough ensure enter entire entry equal event
+ example except exist expect experience extra eye face fact fall false family fast faster feature feel field figure
+ fill fit flag flow fly focus folder food force form found four five free friend front fun future game gave general
+ generate given goal group grow half hand handle happy head hear heavy helper hide high higher history hit home hope
+ hot hour house human important include increase info information initial input inside instance interest interface
+ internal introduce keep kept key knew known language large larger late lead learn length level life light limit line
+ link live load local logic long longer lose lost love low lower maintain major man manage manual match matter meet
+ method middle minor miss mode model modify module month mostly multiple music name natural near necessary nobody
+ normal note notice number object offer often old older operation order original outside page paper paragraph part
+ particular past path people perform perhaps person pick piece place plain play point position possible power prefer
+ prepare present pretty prevent print probably process produce product program provide public purpose raise range
+ reach real reason receive recent recommend record reduce refer reference regular relate relevant replace report
+ request require respond response return room root row rule safe sample save school screen script section select send
+ sense sent separate serve service set setting setup several share side sign similar single sit situation six size
+ sleep slow small smaller solution solve soon sort source space speak special specific specify speed spend split stand
+ standard state stay store story strange string strong structure study style success support suppose system table talk
+ team ten term text title together told took tool top total touch track tree trip true turn unit usage useful user
+ usual valid value variable various version view visit walk warn watch water web week went white wide win window wish
+ woman wonder word world worth written wrote year young
+ anzeige benutze benutzer datei daten erstelle gross jahr klein liste name neu neue seite stelle verwende wert zeit
+ archivo crea datos nombre tiempo usa usuario utiliza valor cree donnee fichier nom trop utilisateur utilise arquivo
+ dados nome
+ время данные значение использовать используи имя имени новыи нужна нужно создаи список страница фаил
+ 页面 数据 功能 文件 用户 需要 没有 因为 必须 不能 不要 如果 所以 但是 应该 进行 时候 时间 已经 通过 支持 显示 实现
+ 方法 系统 项目 设置 新增 增加 改成 更新 内容 信息 データ ファイル ページ ユーザー 機能 表示 必要 場合 設定 作成 対応
+ 実装 時間 파일 기능 사용 추가 페이 이지 데이 이터 화면 변경
+"""
+# These are taken out of a prompt, since the pairs of letters that straddle two of them would look specific.
+_UNSPACED_ROUTINE = """
+ 看起来 没问题 为什么 怎么样 是什么 继续 运行 执行 测试 提交 推送 这些 这个 那个 一下 一个 一次 修改 更改 修复 错误
+ 问题 代码 不错 谢谢 好的 可以 还是 不行 再试 重试 帮我 我们 添加 使用 完成 检查 解释 撤销 所有 然后 现在 什么 怎么
+ 今天 繼續 運行 執行 測試 謝謝 的 了 吗 吧 请 把 是 テスト コミット プッシュ ビルド エラー コード 実行 修正 変更 追加
+ 確認 一度 続け 試し 願い 教え 大丈夫
+ 해주세요 해줘 계속해 계속 테스트 실행 커밋 푸시 수정 고마워 감사합니다 좋아요 좋아 다시 확인
 """
 
 
-def _has_form(listed: str, term: str) -> bool:
+def _lists(listed: str, word: Word) -> bool:
+    """A stem begins its word, so only the few listed words that begin alike need stemming."""
     at = 0
-    while (at := listed.find(" " + term, at) + 1) > 0:
-        if stem(listed[at : at + 40].split()[0]) == term:
+    while (at := listed.find(" " + word.term, at) + 1) > 0:
+        if stem(listed[at : at + 30].split(maxsplit=1)[0]) == word.term:
             return True
     return False
 
 
+def _is_short(word: Word) -> bool:
+    """In any language, listed here or not, the shortest words are the commonest. `S3` is a name."""
+    if unspaced(word.plain):
+        return len(word.plain) == 1
+    if word.plain.isascii():
+        return len(word.plain) <= 2 and (word.plain.isalpha() or word.plain.isdigit())
+    return len(word.plain) <= 3
+
+
 def use(word: Word) -> Use:
-    if word.plain in _GRAMMAR.split() and not unspaced(word.plain):
-        return Use.GRAMMAR
-    if _has_form(_ROUTINE, word.term):
+    if _lists(_ROUTINE, word):
         return Use.ROUTINE
-    return Use.EVERYDAY if _has_form(_EVERYDAY, word.term) else Use.SPECIFIC
+    if _is_short(word) or _lists(_EVERYDAY, word):
+        return Use.EVERYDAY
+    return Use.SPECIFIC
+
+
+def without_unspaced_routine(prompt: str) -> str:
+    if not prompt.isascii():
+        for routine in _UNSPACED_ROUTINE.split():
+            prompt = prompt.replace(routine, " ")
+    return prompt

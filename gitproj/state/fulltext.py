@@ -9,12 +9,12 @@ from itertools import batched
 from typing import NamedTuple
 
 from gitproj.state.database import Database
-from gitproj.state.terms import fold, terms
+from gitproj.state.terms import fold, words
 from gitproj.text import storable
 
 # FTS5 keeps a deleted row's tokens until it next merges, so it is given checksums and no word outlives its text.
 SCHEMA = """
--- terms, version 1
+-- terms, version 2
 CREATE VIRTUAL TABLE fulltext USING fts5(title, body, content='', tokenize='ascii');
 CREATE TABLE fulltext_documents (
     key INTEGER PRIMARY KEY, session TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL, plain TEXT NOT NULL
@@ -53,7 +53,8 @@ class Count(NamedTuple):
 @lru_cache(maxsize=50_000)
 def _token(term: str, is_entry: bool) -> str:
     """Entries have tokens of their own, so that finding one never reads through the turns."""
-    return f"{crc32(term.encode(), is_entry):x}"
+    kind = "e" if is_entry else "t"
+    return f"{kind}{crc32(term.encode()):x}"
 
 
 def _tokens(document: Indexed) -> tuple[int, str, str]:
@@ -64,7 +65,12 @@ def _tokens(document: Indexed) -> tuple[int, str, str]:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(terms(storable(text)))} "
+    return f" {' '.join([word.term for word in words(storable(text))])} "
+
+
+def plain_text(text: str) -> str:
+    """`text` as `containing` looks for it."""
+    return " ".join(fold(storable(text)).replace("\0", " ").split())
 
 
 def _recount(db: Database, documents: list[Indexed], step: int) -> None:
@@ -91,7 +97,7 @@ def put(db: Database, documents: Iterable[Document]) -> None:
         indexed = [
             Indexed(key, new.group, _spaced(new.title), _spaced(new.body)) for key, new in sorted(by_key.items())
         ]
-        plain = {key: fold(storable(f"{new.title} {new.body}")).replace("\0", " ") for key, new in by_key.items()}
+        plain = {key: " " + plain_text(f"{new.title} {new.body}") for key, new in by_key.items()}
         db.run_each(
             "INSERT INTO fulltext_documents VALUES (?, ?, ?, ?, ?)", ((*new, plain[new.key]) for new in indexed)
         )
@@ -134,7 +140,7 @@ def having(db: Database, wanted: Iterable[str]) -> set[int]:
 
 
 def containing(db: Database, plain: str, among: Iterable[int] | None = None) -> set[int]:
-    """The keys of the documents whose folded text has `plain` in it."""
+    """The keys of the documents whose text, after a first space, has `plain` in it."""
     sql = "SELECT key FROM fulltext_documents WHERE instr(plain, ?)"
     if among is None:
         return set(db.column(sql, plain))
