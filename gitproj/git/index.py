@@ -10,16 +10,28 @@ from gitproj.git.run import Git
 from gitproj.store.files import stat_stamp
 
 LOCK_SECONDS = 10.0
+# Entry files read the same with either line ending, so git need not guard theirs.
+_ANY_LINE_ENDING = ("-c", "core.safecrlf=false")
+
+
+def _listing(rows: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{row}\0" for row in rows))
 
 
 class Index:
     def __init__(self, git: Git, repo: Repo, folder: str) -> None:
         """`folder` is relative to where `git` runs."""
-        self._git, self._repo, self._folder = git, repo, folder + "/"
+        self._git = git
+        self._repo = repo
+        self._folder = folder + "/"
         self.prefix = repo.prefix(git.folder) + self._folder
 
     def _names(self, *arguments: str, under: str = "") -> set[str]:
-        return {path[len(self._folder) :] for path in self._git.fields(*arguments, "-z", "--", self._folder + under)}
+        paths = self._git.fields(*arguments, "-z", "--", self._folder + under)
+        return {path.removeprefix(self._folder) for path in paths}
+
+    def _paths(self, names: Iterable[str]) -> list[str]:
+        return [self._folder + name for name in names]
 
     def tracked(self, under: str = "") -> set[str]:
         return self._names("ls-files", under=under)
@@ -43,29 +55,47 @@ class Index:
         return self._names("diff-index", *options, commit)
 
     def blobs(self) -> dict[str, str]:
-        rows = (field.split("\t", 1) for field in self._git.fields("ls-files", "--stage", "-z", "--", self._folder))
-        return {path[len(self._folder) :]: about.split()[1] for about, path in rows if about.endswith(" 0")}
+        """Without the files that are in conflict."""
+        found = {}
+        for row in self._git.fields("ls-files", "--stage", "-z", "--", self._folder):
+            about, path = row.split("\t", 1)
+            _mode, blob, merge_stage = about.split()
+            if merge_stage == "0":
+                found[path.removeprefix(self._folder)] = blob
+        return found
 
     def check_out_deleted(self) -> None:
-        paths = "".join(f"{self._folder}{name}\0" for name in self._names("ls-files", "--deleted"))
-        self._git("checkout-index", "-z", "--stdin", stdin=os.fsencode(paths))
+        self.check_out(self._names("ls-files", "--deleted"))
+
+    def check_out(self, names: Iterable[str]) -> None:
+        """Write these files as they are staged."""
+        self._change(["checkout-index", "--force", "--index", "-z", "--stdin"], self._paths(names))
 
     def stage(self, names: Iterable[str]) -> None:
         """Take these files as they are in the work tree: added, changed or gone."""
-        self._update(["--add", "--remove", "-z", "--stdin"], [self._folder + name for name in names])
+        names = list(names)
+        self._change([*_ANY_LINE_ENDING, "update-index", "--add", "--remove", "-z", "--stdin"], self._paths(names))
+        if names and self._git.text("config", "--type=bool-or-str", "core.safecrlf", allow=(1,)) == "true":
+            # The user's next `git add` reads new files again, and would stop at line endings that are not git's own.
+            # git passes over a file that it takes to be up to date, so each is deleted first.
+            staged = self.tracked().intersection(names)
+            for path in self._paths(staged):
+                os.remove(os.path.join(self._git.folder, path))
+            self.check_out(staged)
 
     def put(self, blobs: Mapping[str, str | None]) -> None:
         """Set these files' blobs without looking at the work tree. None takes a file out."""
-        gone = [self._folder + name for name, blob in blobs.items() if not blob]
         rows = [f"100644 {blob}\t{self.prefix}{name}" for name, blob in blobs.items() if blob]
-        self._update(["--add", "-z", "--index-info"], rows)
-        self._update(["--force-remove", "-z", "--stdin"], gone)
+        gone = [name for name, blob in blobs.items() if not blob]
+        self._change(["update-index", "--add", "-z", "--index-info"], rows)
+        self._change(["update-index", "--force-remove", "-z", "--stdin"], self._paths(gone))
 
-    def _update(self, options: list[str], rows: list[str]) -> None:
+    def _change(self, arguments: list[str], rows: list[str]) -> None:
+        """Waits while another git, such as an editor's, holds the index."""
         give_up = time.monotonic() + LOCK_SECONDS
         while rows:
             try:
-                self._git("update-index", *options, stdin=os.fsencode("\0".join(rows) + "\0"))
+                self._git(*arguments, stdin=_listing(rows))
                 return
             except GitError as error:
                 if ".lock': File exists" not in str(error) or time.monotonic() > give_up:
@@ -74,5 +104,6 @@ class Index:
 
     def commit(self, message: str, leave_out: Iterable[str]) -> None:
         """Commit this folder alone, with the user's hooks and signing. What else is staged stays staged."""
-        excluded = [f":(exclude,literal){self._folder}{name}" for name in leave_out]
-        self._git("commit", "--quiet", "--only", "-m", message, "--", self._folder, *excluded, interactive=True)
+        paths = [self._folder, *(f":(exclude,literal){path}" for path in self._paths(leave_out))]
+        options = ("--quiet", "--only", f"--message={message}", "--pathspec-from-file=-", "--pathspec-file-nul")
+        self._git(*_ANY_LINE_ENDING, "commit", *options, stdin=_listing(paths), interactive=True)

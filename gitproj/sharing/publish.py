@@ -3,19 +3,25 @@
 import os
 from collections import Counter
 from collections.abc import Collection
+from pathlib import Path
+from textwrap import fill
 from typing import Any, NamedTuple
 
 from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.git.repo import Head
-from gitproj.memory import scrub, worklog
-from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory import scrub
+from gitproj.memory.checkout import Checkout
 from gitproj.memory.view import Memory
+from gitproj.sharing.folding import Folding, can_be_rewritten
+from gitproj.sharing.selection import Shown, Waiting, ids_by_deleted_file, ids_in_files, unpublished, waiting_among
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.folder import FIXED_FILES, NAME, is_entry_file
 from gitproj.store.lock import COMMAND_WAIT
-from gitproj.store.render import is_generated
 
+__all__ = ["Published", "Waiting", "commit", "counted", "stage", "unpublished"]
+
+SUBJECT = "chore: update project memory"
 _NOUNS = {
     Kind.WORKLOG: "log line",
     Kind.TODO: "todo",
@@ -24,24 +30,8 @@ _NOUNS = {
     Kind.DECISION: "decision",
     Kind.UNDONE: "undo record",
 }
-
-
-class Waiting(NamedTuple):
-    """The private entries that would be published."""
-
-    due: list[Entry]
-    # Recorded on other branches; only `--all` takes them.
-    elsewhere: list[Entry]
-
-    @property
-    def with_next_commit(self) -> list[Entry]:
-        """What the pre-commit hook takes under `share on`."""
-        return [entry for entry in self.due if not entry.is_step]
-
-    @property
-    def typed_only(self) -> list[Entry]:
-        """What only `stage` or `commit` takes, typed by a person."""
-        return [entry for entry in self.due if entry.is_step]
+# commitlint's conventional rules allow 100.
+_MESSAGE_WIDTH = 72
 
 
 class Published(NamedTuple):
@@ -55,9 +45,10 @@ class Published(NamedTuple):
 
     def summary(self) -> str:
         """Counts, never text: this goes into commit messages."""
-        return ", ".join(
-            counted(self.entries) + [f"{text.count(self.revised, 'file')} edited or removed"] * bool(self.revised)
-        )
+        parts = counted(self.entries)
+        if self.revised:
+            parts.append(f"{text.count(self.revised, 'file')} edited or removed")
+        return ", ".join(parts)
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict() | {"entries": len(self.entries)}
@@ -68,38 +59,67 @@ def counted(entries: list[Entry]) -> list[str]:
     return [text.count(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]]
 
 
-def _is_due(entry: Entry, head: Head) -> bool:
-    if entry.commit and head.commit.startswith(entry.commit):
-        return True
-    # An entry that was written by hand or imported names neither.
-    return entry.branch == head.branch or not (entry.branch or entry.commit)
-
-
 def waiting(memory: Memory, tracked: set[str], head: Head) -> Waiting:
-    public = {entry.id for entry in memory.scan.entries if entry.file in tracked}
-    private = [e for e in (*memory.everything(), *memory.by_kind[Kind.UNDONE].values()) if e.id not in public]
+    """For callers that have no checkout. `unpublished` also follows renames of the branch."""
+    public = ids_in_files(memory, tracked)
     found = Waiting([], [])
-    for entry in private:
-        todo = memory.by_kind[Kind.TODO].get(entry.closes if entry.kind == Kind.CLOSING else entry.id)
-        if entry.kind == Kind.CLOSING and not todo:
+    for entry in memory.everything():
+        todo = memory.by_kind[Kind.TODO].get(entry.closes or entry.id)
+        if entry.id in public or (todo and todo.id not in public and todo.automatic and todo.id in memory.closed):
             continue
-        # A private todo and its closings travel together. If it was automatic, it is of no use to anyone now.
-        leader = todo if entry.kind in (Kind.TODO, Kind.CLOSING) and todo and todo.id not in public else entry
-        if not (leader.kind == Kind.TODO and leader.automatic and leader.id in memory.closed):
-            (found.due if _is_due(leader, head) else found.elsewhere).append(entry)
+        is_due = entry.branch in ("", head.branch) or head.commit.startswith(entry.commit)
+        (found.due if is_due else found.elsewhere).append(entry)
     return found
 
 
-def unpublished(checkout: Checkout, memory: Memory) -> Waiting:
-    return waiting(memory, checkout.index.tracked() if checkout.repo else set(), checkout.head())
-
-
 def _use_hooks_index(checkout: Checkout) -> bool:
-    """In a git hook, stage into the index of the commit being made. False if that one is about to be thrown away."""
-    repo, named = checkout.require_repo(), os.environ.get("GIT_INDEX_FILE")
-    if named and os.path.dirname(path := os.path.realpath(os.path.join(repo.top, named))) == repo.git_dir:
-        checkout.git.index_file = path
-    return not os.path.basename(named or "").startswith("next-index-")
+    """In a git hook, stage into the index of the commit being made.
+
+    False if that commit is of named paths, as gitproj's own are: it must take nothing more.
+    """
+    repo = checkout.require_repo()
+    named = os.environ.get("GIT_INDEX_FILE")
+    if not named:
+        return True
+    path = Path(repo.top, named).resolve()
+    if path.parent == Path(repo.git_dir):
+        checkout.git.index_file = str(path)
+    return not path.name.startswith("next-index-")
+
+
+def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:
+    """Delete the undone entries that have come back in private files."""
+    change = scrub.in_work_tree(
+        checkout, memory, lambda entry: entry.id in memory.undone and entry.automatic and entry.file not in tracked
+    )
+    if not change.removes and not change.writes:
+        return memory
+    checkout.apply(change)
+    return checkout.load()
+
+
+def _unsafe_files(memory: Memory) -> dict[str, str]:
+    """Why each cannot be published as it is."""
+    reasons = {entry.file: "holds a personal entry" for entry in memory.scan.entries if entry.personal}
+    reasons |= dict.fromkeys(memory.scan.with_secrets, "holds a secret")
+    return {name: f"{NAME}/{name} {reason}" for name, reason in reasons.items()} | memory.scan.problems
+
+
+def _barred_files(memory: Memory, shown: Shown) -> set[str]:
+    """Those with something in them that must not be published."""
+    barred = {entry.file for entry in memory.scan.entries if entry.id in memory.held or entry not in shown}
+    return barred | _unsafe_files(memory).keys()
+
+
+def _takeable(checkout: Checkout, memory: Memory, due: list[Entry], public: set[str], barred: set[str]) -> list[Entry]:
+    """Of the entries that are due, those that can go without taking anything along that must not."""
+    unsafe = _unsafe_files(memory)
+    # Log lines can be taken out of their file. Other files go whole, or not at all.
+    split = {name for name in barred & {e.file for e in due} if can_be_rewritten(checkout, memory, name)}
+    blocked = (barred - split) | unsafe.keys()
+    todos = public | {entry.id for entry in due if entry.file not in blocked}
+    blocked |= {entry.file for entry in due if entry.kind == Kind.CLOSING and entry.closes not in todos}
+    return [entry for entry in due if entry.file not in blocked]
 
 
 def stage(
@@ -110,93 +130,124 @@ def stage(
     by_hook: bool = False,
     only: Collection[Entry] | None = None,
 ) -> Published:
-    index = checkout.index
+    """`by_hook` leaves steps private. With `only`, no other entry and no other version of these is staged."""
     if not _use_hooks_index(checkout):
         return Published([])
     checkout.records.require_writable()
     with checkout.writing(wait) as memory:
-        tracked, head = index.tracked(), checkout.head()
-        memory = _without_undone(checkout, memory, tracked)
-        unsafe = {name: f"{NAME}/{name} holds a secret" for name in memory.scan.with_secrets} | memory.scan.problems
-        due, elsewhere = waiting(memory, tracked, head)
-        due, elsewhere = (due + elsewhere, []) if everything else (due, elsewhere)
-        if by_hook:
-            due = Waiting(due, []).with_next_commit
-        if only is not None:
-            shown = {entry.id for entry in only}
-            due = [entry for entry in due if entry.id in shown]
-        revised = {name for name in index.modified() if is_entry_file(name)}
-        chosen = {entry.file for entry in due} | revised
-        refused = sorted(unsafe[name] for name in unsafe if name in chosen or name not in tracked)
-        due = [entry for entry in due if entry.file not in unsafe]
-        revised -= unsafe.keys()
-        change = _fold(checkout, memory, due, tracked)
-        # An undone entry has come back through a merge. Others can only know that from a record.
-        unknown_to_others = memory.undone - memory.undone_for_all
-        if back := {entry.id for entry in memory.scan.entries if entry.file in tracked} & unknown_to_others:
-            change.writes.append(record := scrub.undone_record(checkout, back))
-            due += record.entries
-        old = _past_the_bound(memory, due, tracked, tracked - index.differing_from(head.commit) - revised)
-        change.drops = [(old_lines, False) for old_lines in old]
-        checkout.apply(change)
-        names = {entry.file for entry in due} - set(change.removes) | {file.name for file in change.writes}
-        if names:
-            checkout.store.add_fixed_files()
-            names |= FIXED_FILES.keys() - tracked
-        index.stage(sorted(names | revised | {old_lines[0].file for old_lines in old}))
-        return Published(due, len(revised) + len(old), len(elsewhere), tuple(refused))
+        return _stage(checkout, memory, everything=everything, by_hook=by_hook, shown=Shown(only))
 
 
-def _past_the_bound(memory: Memory, due: list[Entry], tracked: set[str], committed: set[str]) -> list[list[Entry]]:
-    """Only published lines push published ones out, and a file leaves only once a commit has it."""
-    lines = [line for line in memory.by_kind[Kind.WORKLOG].values() if line.file in tracked]
-    lines += [entry for entry in due if entry.kind == Kind.WORKLOG]
-    return worklog.overflow(memory, lines, (name for name in committed if name.startswith("log/")))
+def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: bool, shown: Shown) -> Published:
+    index = checkout.index
+    tracked = index.tracked()
+    memory = _without_undone(checkout, memory, tracked)
+    public = ids_in_files(memory, tracked)
+    deleted = ids_by_deleted_file(checkout)
+    moved = {entry_id for ids in deleted.values() for entry_id in ids}
 
+    waiting = waiting_among(checkout, memory, tracked=tracked, moved=moved)
+    if everything:
+        waiting = Waiting(waiting.due + waiting.elsewhere, [])
+    wanted = [entry for entry in (waiting.with_next_commit if by_hook else waiting.due) if entry in shown]
+    barred = _barred_files(memory, shown)
+    due = _takeable(checkout, memory, wanted, public, barred)
 
-def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:
-    change = scrub.in_work_tree(
-        checkout, memory, lambda e: e.id in memory.undone and e.automatic and e.file not in tracked
-    )
-    if not change.removes and not change.writes:
-        return memory
+    edited = {name for name in index.modified() if is_entry_file(name)}
+    # A file's deletion waits for its entries' new file, or the team would lose them.
+    staying_private = {entry.id for entry in memory.scan.entries if not entry.personal} - public
+    staying_private -= {entry.id for entry in due}
+    revised = edited - barred - {name for name, ids in deleted.items() if ids & staying_private}
+
+    # What was taken back has returned through a merge. Others can know that only from a record.
+    hidden = memory.undone | checkout.ledger.removed_ids().intersection(memory.by_kind[Kind.WORKLOG])
+    returned = (public & hidden) - memory.undone_for_all
+    records = [scrub.undone_record(checkout, returned)] if returned else []
+
+    # Lines that are committed already need not have been shown again to be folded anew.
+    unshown_staged = barred & index.differing_from(checkout.head().commit)
+    settled = tracked - edited - unshown_staged - _barred_files(memory, Shown(None))
+    folding = Folding(checkout, memory, tracked, settled)
+    lines = [entry for entry in due if entry.kind == Kind.WORKLOG]
+    change = folding.fold(lines, hidden)
+    leaving = folding.past_the_bound(lines)
+    change.drops = [(old_lines, False) for old_lines in leaving]
+    change.writes += records
+    added = ({entry.file for entry in due} - set(change.removes)) | {file.name for file in change.writes}
+    change.writes += folding.left_private
     checkout.apply(change)
-    return checkout.load()
 
+    if added:
+        checkout.store.add_fixed_files()
+        added |= FIXED_FILES.keys() - tracked
+    removed = tracked.intersection(change.removes) | {old_lines[0].file for old_lines in leaving}
+    index.stage(sorted(added | revised | removed))
 
-def _fold(checkout: Checkout, memory: Memory, due: list[Entry], tracked: set[str]) -> Change:
-    """One file for all the lines that are due, in place of each private file that holds nothing else."""
-    change = Change()
-    lines = {entry.id: entry for entry in due if entry.kind == Kind.WORKLOG}
-    placed = lines.keys() | {line.id for line in memory.scan.entries if line.file in tracked}
-    for name, entries in memory.by_file.items():
-        replaceable = name.startswith("log/") and name not in tracked and all(line.id in placed for line in entries)
-        if replaceable and is_generated(checkout.file(memory, name)):
-            change.removes.append(name)
-    folded = set(change.removes)
-    change.writes = worklog.fold(line for line in lines.values() if line.file in folded)
-    return change
+    asked_for = {entry.file for entry in wanted} | edited
+    unreadable = (memory.scan.with_secrets | memory.scan.problems.keys()) - tracked
+    return Published(
+        entries=[entry for entry in due if entry.id not in moved] + [e for file in records for e in file.entries],
+        revised=len(revised) + len(leaving),
+        elsewhere=len(waiting.elsewhere),
+        refused=tuple(sorted(why for name, why in _unsafe_files(memory).items() if name in asked_for | unreadable)),
+    )
 
 
 def commit(
     checkout: Checkout, *, everything: bool = False, message: str | None = None, only: Collection[Entry] | None = None
 ) -> Published:
+    """With `only`, no other entry and no other version of these is committed, even if it is staged."""
+    if message is not None and not message.strip():
+        raise GitprojError("the commit message is empty, so nothing was committed")
     if operation := checkout.require_repo().operation(checkout.git):
         raise GitprojError(f"a {operation} is in progress, so nothing was committed", "finish or abort it first")
     index = checkout.index
     before = index.blobs()
+    present = {name for name in before if checkout.store.exists(name)}
     published = stage(checkout, everything=everything, only=only)
     after = index.blobs()
-    # `git commit PATH` takes files as they are in the work tree, also those that `stage` refused.
-    leave_out = index.modified()
-    if not (staged := index.differing_from(tip := checkout.head().commit) - leave_out):
+
+    memory = checkout.load()
+    head = checkout.head().commit
+    deleted = ids_by_deleted_file(checkout)
+    staged = index.differing_from(head)
+    leave_out = _left_out(checkout, memory, staged, deleted, Shown(only))
+    staged -= leave_out
+    if not staged:
         return published
-    added = index.differing_from(tip, "A") & staged
-    entries = [entry for entry in checkout.load().scan.entries if entry.file in added]
-    published = published._replace(entries=entries, revised=len(staged - added))
+
+    added = index.differing_from(head, "A") & staged
+    moved = {entry_id for ids in deleted.values() for entry_id in ids}
+    kept = ids_in_files(memory, added)
+    folded = {name for name, ids in deleted.items() if name.startswith("log/") and ids and ids <= kept}
+    new = {entry.id: entry for entry in memory.scan.entries if entry.file in added and entry.id not in moved}
+    published = published._replace(entries=list(new.values()), revised=len(staged - added - folded))
     try:
-        index.commit(message or f"Update project memory\n\n{published.summary() or 'No entries'}.", leave_out)
+        index.commit(message or _message(published), leave_out)
     except GitprojError:
-        index.put({name: before.get(name) for name in {*before, *after} if before.get(name) != after.get(name)})
+        index.put({name: before.get(name) for name in before | after if before.get(name) != after.get(name)})
+        index.check_out(present - after.keys())
         raise
     return published._replace(commit=checkout.head().commit)
+
+
+def _left_out(
+    checkout: Checkout, memory: Memory, staged: set[str], deleted: dict[str, set[str]], shown: Shown
+) -> set[str]:
+    """The files that a commit must leave as HEAD has them."""
+    moved = {entry_id for name, ids in deleted.items() if name.startswith("log/") for entry_id in ids}
+    # `git commit PATH` takes files as they are in the work tree, also those that `stage` refused.
+    leave_out = checkout.index.modified()
+    for entry in memory.scan.entries:
+        is_refolded = entry.automatic and entry.id in moved
+        is_unshown = not is_refolded and entry not in shown
+        if entry.file in staged and (entry.personal or entry.id in memory.held or is_unshown):
+            leave_out.add(entry.file)
+    public = ids_in_files(memory, checkout.index.tracked() - (leave_out & staged))
+    leave_out |= {e.file for e in memory.scan.entries if e.file in staged and e.closes and e.closes not in public}
+    waiting = {entry.id for entry in memory.scan.entries if not entry.personal} - public
+    return leave_out | {name for name, ids in deleted.items() if ids & waiting}
+
+
+def _message(published: Published) -> str:
+    return f"{SUBJECT}\n\n{fill(published.summary() or 'No entries', _MESSAGE_WIDTH)}."

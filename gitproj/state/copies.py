@@ -1,19 +1,68 @@
-"""Copies of entry files that may be in no commit, and the log lines that have left `log/`. Both are in records.db."""
+"""Copies of the entry files that were written here, and the log lines that have left `log/`. Both are in records.db."""
 
 import json
+import os
 from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
 
+from gitproj import clock
+from gitproj.state.database import Database
 from gitproj.state.records import Records
-from gitproj.store.entry import Entry, pack, unpack
+from gitproj.store.entry import Entry, derived_id, fingerprint, pack, unpack
 from gitproj.store.render import File
+
+
+class Copy(NamedTuple):
+    checkout: str
+    name: str
+    data: bytes
+
+
+def version_of(entry: Entry) -> str:
+    """Stands for all that a person can change in an entry. An automatic entry has only one version."""
+    if entry.automatic:
+        return entry.id
+    return derived_id(fingerprint(entry), entry.extra, str(entry.personal))
+
+
+class Versions(Database):
+    """When each version of a manual entry was written here. It holds no text, and a turn never opens it."""
+
+    MIGRATIONS = ("CREATE TABLE versions (id, version, at, PRIMARY KEY (id, version)) WITHOUT ROWID",)
+    DURABLE = False
+
+    def of(self, entry_id: str) -> dict[str, str]:
+        """The time of each, oldest first."""
+        return dict(self.rows("SELECT version, at FROM versions WHERE id = ? ORDER BY at", entry_id))
+
+    def note(self, entries: Iterable[Entry]) -> None:
+        with self.change():
+            for entry in entries:
+                known = self.of(entry.id)
+                latest = next(reversed(known), "")
+                if latest != version_of(entry):
+                    at = clock.after(known.get(latest, ""))
+                    self.run("REPLACE INTO versions VALUES (?, ?, ?)", entry.id, version_of(entry), at)
 
 
 class Copies:
     def __init__(self, records: Records) -> None:
         self._db = records
 
+    @cached_property
+    def versions(self) -> Versions:
+        return Versions(os.path.join(os.path.dirname(self._db.path), "versions.db"))
+
     def keep(self, checkout: str, files: Iterable[File]) -> None:
+        files = list(files)
         self._db.run_each("REPLACE INTO copies VALUES (?, ?, ?)", [(checkout, file.name, file.data) for file in files])
+        if manual := [entry for file in files for entry in file.entries if not entry.automatic]:
+            self.versions.note(manual)
+
+    def all(self) -> list[Copy]:
+        """The most recently kept first."""
+        return [Copy(*row) for row in self._db.rows("SELECT checkout, name, data FROM copies ORDER BY rowid DESC")]
 
     def forget(self, checkout: str, names: Iterable[str]) -> None:
         self._db.run_each("DELETE FROM copies WHERE checkout = ? AND name = ?", [(checkout, name) for name in names])

@@ -38,7 +38,7 @@ def test_commit_leaves_staged_work_and_holds_no_text(repo):
     repo.project.add_note("a telling remark")
     repo.cli("commit")
     assert all(name.startswith(".ankita/") for name in committed(repo))
-    assert repo.git("log", "-1", "--format=%B") == "Update project memory\n\n1 note."
+    assert repo.git("log", "-1", "--format=%B") == "chore: update project memory\n\n1 note."
     assert (repo.status(), repo.git("show", ":README.md")) == ("MM README.md", "staged")
     assert repo.project.commit() is None
 
