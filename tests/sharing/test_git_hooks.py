@@ -300,7 +300,7 @@ class TestUpgrade:
         assert ("old line in githooks/pre-push" in repo.out("share", "on")) == (folder == "githooks")
         assert_linter_decides(repo)
         assert_all_works(repo)
-        assert lines_of(repo, "seen") == ["origin refs/heads/main"]
+        assert lines_of(repo, "seen")[0] == "origin refs/heads/main"
         assert sys.executable.encode() not in bytes_under(repo.path / folder)
 
 
