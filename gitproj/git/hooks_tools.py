@@ -102,11 +102,14 @@ class Lefthook:
 
     def snippet(self) -> Snippet:
         in_yaml = (config for config in self.configs if config.suffix in (".yml", ".yaml"))
-        run = f'gitproj={_SCRIPT.format(event=self.event)}; [ ! -f "$gitproj" ] || sh "$gitproj"'
-        lines = [f"{self.event}:", "  commands:", "    gitproj:"]
+        file = next(in_yaml, self.top / "lefthook-local.yml")
+        # lefthook skips a command when it finds no changed files, as in a push to a second remote. So it is given one.
+        run = f'true {{files}}; gitproj={_SCRIPT.format(event=self.event)}; [ ! -f "$gitproj" ] || sh "$gitproj"'
+        settings = [f"files: echo {file.relative_to(self.top).as_posix()}"]
         if self.event == "pre-push":
-            lines += [f"      run: {run} '{{1}}' '{{2}}'", "      use_stdin: true"]
+            settings += [f"run: {run} '{{1}}' '{{2}}'", "use_stdin: true"]
         else:
-            lines += [f"      run: {run}"]
+            settings.append(f"run: {run}")
+        lines = [f"{self.event}:", "  commands:", "    gitproj:", *(f"      {setting}" for setting in settings)]
         where = f"merged with any `{self.event}` there, and then run `lefthook install`"
-        return Snippet(next(in_yaml, self.top / "lefthook-local.yml"), where, "\n".join(lines))
+        return Snippet(file, where, "\n".join(lines))

@@ -369,8 +369,15 @@ class TestRealTools:
         assert_linter_decides(repo)
         assert_all_works(repo)
         assert lines_of(repo, "seen")[:2] == ["origin refs/heads/main"] * 2
+
+        # lefthook finds no changed files in a push of what the upstream branch already has.
+        repo.git("add", "-f", repo.write(".ankita/notes/leak.yaml", f"text: {TOKEN}\n"))
+        repo.git("commit", "-qnm", "Leak")
+        repo.git("push", "-q", "--no-verify")
+        repo.git("init", "-q", "--bare", "../second.git")
+        repo.git("remote", "add", "second", "../second.git")
+        repo.git("push", "second", "main", code=1)
         assert snippets(repo) == {}
-        assert_push_is_checked_once(repo)
 
     def test_husky(self, repo, work, order):
         needs("husky")
