@@ -4,20 +4,25 @@ from typing import Annotated
 
 import typer
 
-from gitproj.cli import common, output
+from gitproj.cli import common, completion, output
 from gitproj.cli.common import Json
-from gitproj.sharing.outgoing import readable
+from gitproj.errors import GitprojError
 from gitproj.undoing import undo as undoing
 from gitproj.undoing.plan import Undone
 from gitproj.undoing.rewrite import rewrite_commits
 
 
 def undo(
-    session: Annotated[str | None, typer.Option(metavar="S", help="This session; the start of its id will do.")] = None,
+    session: Annotated[
+        str | None,
+        typer.Option(
+            metavar="S", help="This session; the start of its id will do.", autocompletion=completion.sessions
+        ),
+    ] = None,
     turn: Annotated[str | None, typer.Option(metavar="T", help="Only this turn: an id, or `last`.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and change nothing.")] = False,
     rewrite: Annotated[
-        bool, typer.Option("--rewrite", help="Also take undone entries out of unpushed commits.")
+        bool, typer.Option("--rewrite", help="Also take undone, removed and edited-out text out of unpushed commits.")
     ] = False,
     rewrite_only: Annotated[bool, typer.Option("--rewrite-only", help="Do that, and undo nothing more.")] = False,
     json: Json = False,
@@ -31,7 +36,10 @@ def undo(
         raise typer.BadParameter("--rewrite-only undoes nothing, so it takes no --session, --turn or --dry-run")
     checkout = common.checkout(writes=not dry_run)
     if rewrite_only:
-        report = Undone(rewrite=rewrite_commits(checkout))
+        done = rewrite_commits(checkout)
+        if done.refused:
+            raise GitprojError(f"nothing was rewritten: {done.refused}", "run this again when it can be reached")
+        report = Undone(rewrite=done)
     else:
         inside = common.caller().known_session(checkout)
         report = undoing.undo(checkout, session, turn, inside=inside, dry_run=dry_run, rewrite=rewrite)
@@ -41,13 +49,18 @@ def undo(
     if not rewrite_only:
         output.say(first)
     if dry_run:
-        output.show_entries(readable(checkout.load(), report.entries), kinds=True, indent="  ")
+        from gitproj.memory.requests import with_requests
+        from gitproj.sharing.outgoing import readable
+
+        memory = checkout.load()
+        entries = readable(memory.without_held() if checkout.for_assistant else memory, report.entries)
+        output.show_entries(with_requests(checkout, entries), kinds=True, indent="  ")
     for line in rest:
         output.say(line)
     if report.session and report.entries:
         of = f"session {report.session}" + (f", turn {report.turn}" if report.turn else "")
         output.say(of if dry_run else f"{of}; `gitproj redo` puts it back", "dim")
-    elif not report.rewrite:
+    elif not report.rewrite and not report.waiting:
         output.say("nothing is left to undo there; `gitproj sessions` lists what --session can take", "dim")
     rewritten = report.rewrite
     if report.unpushed and not dry_run and common.on_terminal() and typer.confirm("Rewrite those commits now?"):

@@ -1,12 +1,26 @@
 """Reading files out of commits."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from gitproj.git.run import Git
 
 UNPUSHED = ("HEAD", "--not", "--remotes")
 _BATCH_BYTES = 16_000_000
+# The `--no-` options and the encoding overrule settings of the user's that would change the output.
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
+_LOG = (
+    "-c",
+    "--root",
+    "--format=%H",
+    "--encoding=UTF-8",
+    "--full-history",
+    "--ignore-missing",
+    "--no-follow",
+    "--no-show-signature",
+)
 
 
 class Version(NamedTuple):
@@ -17,16 +31,33 @@ class Version(NamedTuple):
     blob: str
 
 
-def parse_raw_log(fields: Sequence[str], prefix: str, *, deleted: bool) -> list[Version]:
-    """Read `git log --raw -z --format=%H`, whose rows are `:MODES BLOBS STATUS` and then the path."""
-    found, commit, rest = [], "", iter(fields)
+class Step(NamedTuple):
+    """What a commit, or the index, did to one file. A blob is empty where there is no file."""
+
+    commit: str
+    name: str
+    old: str
+    new: str
+
+
+def _blob(object_id: str) -> str:
+    return object_id if object_id.strip("0") else ""
+
+
+def _parse_raw(fields: Sequence[str], prefix: str) -> list[Step]:
+    """Read `--raw -z --format=%H`, whose rows are `:MODES BLOBS STATUS` and then the path."""
+    found = []
+    commit = ""
+    rest = iter(fields)
     for field in rest:
-        if not (row := field.strip()).startswith(":"):
+        row = field.strip()
+        if not row.startswith(":"):
             commit = row or commit
             continue
-        parts, path = row.split(), next(rest, "")
-        if len(parts) >= 5 and path.startswith(prefix) and deleted == (not parts[-2].strip("0")):
-            found.append(Version(commit, path[len(prefix) :], parts[-3 if deleted else -2]))
+        *_, old, new, _status = row.split()
+        path = next(rest, "")
+        if path.startswith(prefix):
+            found.append(Step(commit, path.removeprefix(prefix), _blob(old), _blob(new)))
     return found
 
 
@@ -35,14 +66,36 @@ def after(commit: str) -> list[str]:
     return [f"^{commit}"] if len(commit) >= 12 and not commit.strip("0123456789abcdef") else []
 
 
+def steps(git: Git, prefix: str, revisions: Sequence[str]) -> list[Step]:
+    """What these commits did under `prefix`, which is relative to the top. Newest first."""
+    return _parse_raw(git.fields("log", *_LOG, *_RAW, *revisions, "--", f":(top,literal){prefix}"), prefix)
+
+
+def staged_steps(git: Git, prefix: str, commit: str) -> list[Step]:
+    """What the index does under `prefix`. `commit` is HEAD's, and empty before the first."""
+    base = commit or git.text("hash-object", "-t", "tree", "--stdin")
+    return _parse_raw(git.fields("diff-index", "--cached", *_RAW, base, "--", f":(top,literal){prefix}"), prefix)
+
+
 def versions(git: Git, prefix: str, revisions: Sequence[str], *, deleted: bool = False) -> list[Version]:
-    """What these commits added or changed under `prefix` (relative to the top), or else what they deleted."""
-    fields = git.fields(
-        "log", "--raw", "-z", "-c", "--root", "--format=%H", "--no-abbrev", "--no-renames", "--no-relative",
-        "--no-follow", "--full-history", "--no-show-signature", "--no-color", "--ignore-missing",
-        *revisions, "--", f":(top,literal){prefix}",
-    )  # fmt: skip
-    return parse_raw_log(fields, prefix, deleted=deleted)
+    """What these commits added or changed under `prefix`, or else what they deleted."""
+    found = steps(git, prefix, revisions)
+    if deleted:
+        return [Version(step.commit, step.name, step.old) for step in found if not step.new]
+    return brought_by(found)
+
+
+def brought_by(found: Iterable[Step]) -> list[Version]:
+    return [Version(step.commit, step.name, step.new) for step in found if step.new]
+
+
+def blobs_at_refs(git: Git, pattern: str, paths: Sequence[str], *, but: str = "") -> dict[str, set[str]]:
+    """The blobs that these paths have at the tips of the refs under `pattern`, apart from the ref `but`."""
+    rows = map(str.split, git.text("for-each-ref", "--format=%(refname) %(objectname)", pattern).splitlines())
+    tips = {tip for ref, tip in rows if ref != but}
+    asked = "".join(f"{tip}:{path}\n" for path in paths for tip in tips)
+    answers = iter(git.text("cat-file", "--batch-check=%(objectname)", stdin=os.fsencode(asked)).split("\n"))
+    return {path: {blob for blob in islice(answers, len(tips)) if blob.isalnum()} for path in paths}
 
 
 def read_objects(git: Git, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes | None]]:
@@ -61,7 +114,8 @@ def read_objects(git: Git, ids: Iterable[str], limit: int) -> Iterator[tuple[str
         batch.append(object_id)
         if (total := total + int(size)) > _BATCH_BYTES:
             yield from _read_batch(git, batch)
-            batch, total = [], 0
+            batch = []
+            total = 0
     yield from _read_batch(git, batch)
 
 
@@ -70,7 +124,8 @@ def _read_batch(git: Git, ids: list[str]) -> Iterator[tuple[str, bytes]]:
     position = 0
     for object_id in ids:
         start = output.index(b"\n", position) + 1
-        end = start + int(output[position:start].split()[2])
+        *_, size = output[position:start].split()
+        end = start + int(size)
         yield object_id, output[start:end]
         position = end + 1
 
@@ -79,6 +134,7 @@ def write_blob(git: Git, data: bytes) -> str:
     return git.text("hash-object", "-w", "--stdin", stdin=data)
 
 
-def refs_containing(git: Git, commits: Iterable[str]) -> list[str]:
+def refs_containing(git: Git, commits: Iterable[str], pattern: str = "refs/") -> list[str]:
+    """The short names of the refs under `pattern` that reach one of the commits."""
     options = [f"--contains={commit}" for commit in commits]
-    return git.text("for-each-ref", "--format=%(refname:short)", *options).split() if options else []
+    return git.text("for-each-ref", "--format=%(refname:short)", *options, pattern).split() if options else []

@@ -1,4 +1,4 @@
-"""Taking entries out of files, wherever those are: the work tree, the index or commits."""
+"""Finding entries in files and taking them out, wherever those are: the work tree, the index or commits."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +15,8 @@ from gitproj.store.folder import is_entry_file
 from gitproj.store.render import MAX_FILE_BYTES, File, entry_file
 
 Doomed = Callable[[Entry], bool]
+# Gives what stands in for a file: the same object if it needs no change, or None if nothing of it is left.
+Correction = Callable[[File], File | None]
 
 
 class Committed(NamedTuple):
@@ -33,6 +35,8 @@ def undone_record(checkout: Checkout, ids: Iterable[str]) -> File:
 
 def scrubbed(file: File, doomed: Doomed) -> File | None:
     going = {entry.id for entry in file.entries if doomed(entry)}
+    if not going:
+        return file
     if len(going) == len(file.entries):
         return None
     from gitproj.store.revise import without
@@ -47,59 +51,76 @@ def in_work_tree(checkout: Checkout, memory: Memory, doomed: Doomed) -> Change:
     return change
 
 
-def _read_versions(checkout: Checkout, versions: Sequence[Version], ids: set[str]) -> Iterator[Committed]:
-    """Those of `versions` that may hold one of `ids`, parsed."""
+def read_versions(checkout: Checkout, versions: Iterable[Version], ids: set[str] | None = None) -> Iterator[Committed]:
+    """The entry files among `versions`, parsed. With `ids`, those that name none of them may be left out."""
     by_blob: dict[str, list[Version]] = {}
     for version in versions:
         if is_entry_file(version.name):
             by_blob.setdefault(version.blob, []).append(version)
-    words = {word for entry_id in ids for word in re.findall(rb"\w+", entry_id.encode())}
+    words = {word for entry_id in ids or () for word in re.findall(rb"\w+", entry_id.encode())}
     for blob, data in history.read_objects(checkout.git, by_blob, MAX_FILE_BYTES):
-        # Parsing is slow, and nearly every file can be passed over by its words alone.
-        if data and not (b"id:" in data and words.isdisjoint(re.findall(rb"\w+", data))):
-            from gitproj.store.parse import parse_file
+        if data is None:
+            continue
+        # Parsing is slow, and a file that gitproj wrote spells out its ids.
+        spells_ids = data.startswith((b'id: "', b'- id: "'))
+        if ids is not None and spells_ids and words.isdisjoint(re.findall(rb"\w+", data)):
+            continue
+        from gitproj.store.parse import parse_file
 
-            for version in by_blob[blob]:
-                with suppress(BadFile):
-                    yield Committed(version, parse_file(version.name, data))
+        for version in by_blob[blob]:
+            with suppress(BadFile):
+                yield Committed(version, parse_file(version.name, data))
 
 
 def in_commits(
     checkout: Checkout, revisions: Sequence[str], ids: set[str], doomed: Doomed | None = None
 ) -> list[Committed]:
-    """The files that these commits brought in, and that hold one of the entries."""
+    """The files that these commits brought in, and that hold one of the entries. Newest first."""
     if not ids or not checkout.repo:
         return []
     # A commit that existed before an entry did cannot hold it.
     revisions = [*history.after(checkout.records.commit_before(ids)), *revisions]
     wanted = doomed or automatic_among(ids)
-    found = _read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
+    found = read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
     return [committed for committed in found if any(map(wanted, committed.file.entries))]
+
+
+def automatic_ids(found: Iterable[Committed]) -> set[str]:
+    return {entry.id for committed in found for entry in committed.file.entries if entry.automatic}
 
 
 def held_by(checkout: Checkout, revisions: Sequence[str], ids: set[str]) -> set[str]:
     """Which of these automatic entries the commits brought in."""
-    found = in_commits(checkout, revisions, ids)
-    return {entry.id for committed in found for entry in committed.file.entries if entry.automatic} & ids
+    return automatic_ids(in_commits(checkout, revisions, ids)) & ids
 
 
-def undone_but_unpushed(checkout: Checkout, memory: Memory) -> int:
-    return len(held_by(checkout, history.UNPUSHED, memory.undone))
+def replacement(checkout: Checkout, file: File, correction: Correction) -> dict[str, str | None]:
+    """The blobs, by name, that stand in for `file`. Empty if it stays as it is."""
+    corrected = correction(file)
+    if corrected is file:
+        return {}
+    blobs: dict[str, str | None] = {file.name: None}
+    if corrected:
+        blobs[corrected.name] = history.write_blob(checkout.git, corrected.data)
+    return blobs
 
 
-def replacement(checkout: Checkout, file: File, doomed: Doomed) -> dict[str, str | None]:
-    """The blobs, by name, that stand in for `file`."""
-    left = scrubbed(file, doomed)
-    return {file.name: None} | ({left.name: history.write_blob(checkout.git, left.data)} if left else {})
+def correct_index(checkout: Checkout, names: Iterable[str], ids: set[str], correction: Correction) -> None:
+    """Look in these files, and in those whose staged bytes are not the work tree's.
 
-
-def from_index(checkout: Checkout, names: Iterable[str], ids: set[str]) -> None:
-    """Look in these files, and in those whose staged bytes are not the work tree's."""
-    index, doomed = checkout.index, automatic_among(ids)
+    The staged bytes are corrected, so that nothing else that was typed into the work tree's file is staged.
+    """
+    if not checkout.repo:
+        return
+    index = checkout.index
     blobs = index.blobs()
     staged = [Version("", name, blobs[name]) for name in {*names, *index.modified()} & blobs.keys()]
     changes: dict[str, str | None] = {}
-    for _, file in _read_versions(checkout, staged, ids):
-        if any(map(doomed, file.entries)):
-            changes |= replacement(checkout, file, doomed)
+    for _, file in read_versions(checkout, staged, ids):
+        changes |= replacement(checkout, file, correction)
     index.put(changes)
+
+
+def from_index(checkout: Checkout, names: Iterable[str], ids: set[str], doomed: Doomed | None = None) -> None:
+    going = doomed or automatic_among(ids)
+    correct_index(checkout, names, ids, lambda file: scrubbed(file, going))

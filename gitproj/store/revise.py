@@ -1,6 +1,7 @@
 """Changing an entry file that a person may have shaped, keeping their comments and unknown keys."""
 
 import io
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
@@ -12,10 +13,13 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from gitproj import text as texts
 from gitproj.errors import BadFile
-from gitproj.store.entry import Entry
+from gitproj.store.entry import ID_ALPHABET, Entry, Kind
 from gitproj.store.parse import parse_file
-from gitproj.store.render import File, fields, is_generated, log_file
+from gitproj.store.render import File, entry_file, fields, is_generated, log_file
 from gitproj.store.safeyaml import load_items, tidy
+
+_CONTENT_TAIL = re.compile(rf"-[{ID_ALPHABET}]{{10}}\.yaml$")
+_GENERATED_ID = 8
 
 
 def without(file: File, ids: Collection[str]) -> File | None:
@@ -42,7 +46,32 @@ def with_entry(file: File, changed: Entry) -> File:
     def swap(entry: Entry) -> Entry:
         return changed if entry.id == changed.id else entry
 
-    return log_file([swap(entry) for entry in file.entries]) if is_generated(file) else _round_trip(file, swap)
+    if is_generated(file):
+        return log_file([swap(entry) for entry in file.entries])
+    return _round_trip(file, swap)
+
+
+def fitting_name(entry: Entry, todo: Entry | None = None) -> str:
+    """What the entry's own file should be called, by its text or, for a closing, by its `todo`'s.
+
+    A name that a person chose stays.
+    """
+    if entry.kind in (Kind.WORKLOG, Kind.UNDONE) or (entry.closes and not todo):
+        return entry.file
+    stem, _, _ = entry_file(entry, todo=todo, by_content=True).name.rpartition("-")
+    if by_content := _CONTENT_TAIL.search(entry.file):
+        return stem + by_content.group()
+    by_id = entry_file(entry, todo=todo).name
+    # A person may well end a name with a short id of their own.
+    if len(entry.id) >= _GENERATED_ID and entry.file.endswith(by_id.removeprefix(stem)):
+        return by_id
+    return entry.file
+
+
+def renamed(file: File, name: str) -> File:
+    if name == file.name:
+        return file
+    return file._replace(name=name, entries=tuple(entry._replace(file=name) for entry in file.entries))
 
 
 def _updated(node: Any, old: Entry, new: Entry) -> Any:
@@ -50,7 +79,8 @@ def _updated(node: Any, old: Entry, new: Entry) -> Any:
         return node
     if not isinstance(node, dict):
         node = CommentedMap(text=DoubleQuotedScalarString(old.text))
-    before, after = fields(old), fields(new)
+    before = fields(old)
+    after = fields(new)
     spelled = {str(name).strip().lower(): name for name in node}
     if "id" not in spelled:  # it was derived from the text, which may be about to change
         del before["id"]
@@ -65,8 +95,10 @@ def _updated(node: Any, old: Entry, new: Entry) -> Any:
 
 def _round_trip(file: File, change: Callable[[Entry], Entry | None]) -> File:
     yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 1_000_000
-    text, output = texts.decode(file.data), io.StringIO()
+    yaml.preserve_quotes = True
+    yaml.width = 1_000_000
+    text = texts.decode(file.data)
+    output = io.StringIO()
     entries = iter(file.entries)
     try:
         documents = list(yaml.load_all(tidy(text).replace("\r\n", "\n")))

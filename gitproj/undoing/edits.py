@@ -1,12 +1,16 @@
 """Editing, keeping and removing single entries."""
 
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from gitproj.errors import GitprojError
+from gitproj.git.history import UNPUSHED
+from gitproj.memory import scrub, taken_back, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved, accept, checked, lookup
 from gitproj.memory.revise import removal, revise
+from gitproj.memory.view import Memory, find
 from gitproj.store.entry import PRIORITIES, Entry, Kind
 
 
@@ -50,24 +54,44 @@ def edit(
             raise GitprojError(f"a priority is from {PRIORITIES[0]} to {PRIORITIES[-1]}, not {priority}")
         changes["priority"] = priority
     with checkout.writing() as memory:
-        shown = lookup(memory, ref)
+        shown = _lookup(checkout, memory, ref)
         old = memory.by_kind[shown.kind][shown.id]
         for name, (kinds, rule) in _FIELDS.items():
             if name in changes and old.kind not in kinds:
                 raise GitprojError(f"{old.id} is a {old.kind}; {rule}")
         new = old._replace(**changes)
-        if (new.text, new.why) != (old.text, old.why):
-            new = new._replace(verbatim=verbatim and old.kind != Kind.WORKLOG)
         if new == old:
             return Saved(shown, False)
-        new, secrets = checked(new.as_manual())
-        return Saved(memory.with_state(revise(checkout, memory, new)), True, secrets)
+        secrets = 0
+        if verbatim and old.kind != Kind.WORKLOG:
+            new = new._replace(verbatim=True)
+        elif old.verbatim:
+            new, secrets = _newly_redacted(old, new)
+        new, more_secrets = checked(new.as_manual())
+        return Saved(memory.with_state(revise(checkout, memory, new)), True, secrets + more_secrets)
+
+
+def _newly_redacted(old: Entry, new: Entry) -> tuple[Entry, int]:
+    """A person insisted on the old words, not on new ones. The flag stays only while old words need it."""
+    clean, secrets = Entry(new.id, new.kind, "", new.text, why=new.why).redacted()
+    text = old.text if new.text == old.text else clean.text
+    why = old.why if new.why == old.why else clean.why
+    changed = (text, why) != (new.text, new.why)
+    return new._replace(text=text, why=why, verbatim=(text, why) != (clean.text, clean.why)), secrets if changed else 0
+
+
+def _visible(checkout: Checkout, memory: Memory) -> Memory:
+    return memory.without_held() if checkout.for_assistant else memory
+
+
+def _lookup(checkout: Checkout, memory: Memory, ref: str) -> Entry:
+    return lookup(_visible(checkout, memory), ref)
 
 
 def keep(checkout: Checkout, ref: str) -> Saved:
     """Accept an entry that is held back, or else make an automatic entry the person's own, which no undo takes."""
     with checkout.writing() as memory:
-        shown = lookup(memory, ref)
+        shown = _lookup(checkout, memory, ref)
         stored = memory.by_kind[shown.kind][shown.id]
         if shown.id in memory.held:
             accept(checkout, memory, [shown.id])
@@ -77,13 +101,49 @@ def keep(checkout: Checkout, ref: str) -> Saved:
 
 
 def remove(checkout: Checkout, ref: str) -> Entry:
+    """Remove an entry from the work tree and the index: a todo with its closings, a log line with what was said."""
     with checkout.writing() as memory:
-        entry = lookup(memory, ref)
-        change = removal(checkout, memory, [entry, *memory.closings_of([entry.id] * (entry.kind == Kind.TODO))])
-        if entry.kind == Kind.WORKLOG and checkout.repo and entry.file in checkout.index.tracked("log"):
-            from gitproj.memory.scrub import undone_record
-
-            # Otherwise `log --all` would find the line in git's history.
-            change.writes.append(undone_record(checkout, [entry.id]))
-        checkout.apply(change, lambda: checkout.ledger.note_removed([entry]))
+        try:
+            entry = _lookup(checkout, memory, ref)
+        except GitprojError:
+            # A line that has left `log/` is named by its id. Nobody has vouched for one in git's history.
+            older = [] if checkout.for_assistant else worklog.older_lines(checkout, memory)
+            if not (lines := [line for line in older if ref and line.id.startswith(ref)]):
+                raise
+            entry = find(ref, lines)
+        _remove(checkout, memory, [entry, *memory.closings_of([entry.id])])
+        if entry.kind == Kind.WORKLOG:
+            checkout.turns.remove(entry.session, entry.turn)
         return entry
+
+
+def remove_turn(checkout: Checkout, session: str, turn: str) -> None:
+    """Erase what was asked and answered in a turn, and remove its log line if it has one."""
+    with checkout.writing() as memory:
+        lines = worklog.whole_log(checkout, _visible(checkout, memory))
+        _remove(checkout, memory, [line for line in lines if (line.session, line.turn) == (session, turn)])
+        checkout.turns.remove(session, turn)
+
+
+def _remove(checkout: Checkout, memory: Memory, entries: list[Entry]) -> None:
+    ids = {entry.id for entry in entries}
+    change = removal(checkout, memory, entries)
+    scrub.from_index(checkout, memory.files_holding(ids), ids, lambda entry: entry.id in ids)
+    lines = {entry.id for entry in entries if entry.kind == Kind.WORKLOG}
+    # Without a record, `log --all` would find the line in git's history.
+    committed = scrub.in_commits(checkout, ["HEAD"], lines, lambda entry: entry.id in lines)
+    notices = [scrub.undone_record(checkout, lines)] if committed else []
+    change.writes += notices
+    checkout.apply(change, partial(checkout.copies.forget_dropped, lines))
+    taken_back.note_removed(checkout, entries)
+    if notices:
+        checkout.index.stage(notice.name for notice in notices)
+
+
+def is_in_unpushed_commits(checkout: Checkout, entry_id: str) -> bool:
+    """Whether a commit that no tracking ref reaches holds what `edit` or `remove` has taken from this entry."""
+    found = scrub.in_commits(checkout, UNPUSHED, {entry_id}, lambda entry: entry.id == entry_id)
+    if not found:
+        return False
+    gone = taken_back.TakenBack(checkout, checkout.load())
+    return any(gone.fate(entry) for _, file in found for entry in file.entries if entry.id == entry_id)

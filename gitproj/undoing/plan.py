@@ -8,8 +8,9 @@ from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.view import Memory, oldest_first
-from gitproj.state.sessions import Sessions
+from gitproj.state.undos import UndoRecord, WaitingTurn
 from gitproj.store.entry import Entry, Kind
+from gitproj.undoing.places import Exposure
 from gitproj.undoing.rewrite import Rewrite
 
 
@@ -45,6 +46,17 @@ class Undone(NamedTuple):
     public: int = 0
     unpushed: int = 0
     rewrite: Rewrite | None = None
+    # Of a dry run: the turns that would go too, and are not counted because they still wait to be written.
+    waiting: int = 0
+
+    @staticmethod
+    def of(record: UndoRecord) -> Undone:
+        return Undone(record.session, record.turn, Counts(*record.counts), record.entries)
+
+    def exposed(self, exposures: list[Exposure]) -> Undone:
+        public = {entry_id for exposure in exposures for entry_id in exposure.public}
+        unpushed = {entry_id for exposure in exposures for entry_id in exposure.unpushed}
+        return self._replace(public=len(public), unpushed=len(unpushed))
 
     @property
     def total(self) -> int:
@@ -53,6 +65,8 @@ class Undone(NamedTuple):
     def lines(self, verb: str = "undid") -> list[str]:
         """The report, in the same words wherever undo was asked for."""
         lines = [f"{verb} {self.counts}"]
+        if self.waiting:
+            lines.append(f"and what is still to be written of {text.count(self.waiting, 'turn')}")
         if self.kept:
             lines.append(
                 f"kept {text.count(len(self.kept), 'entry')} that a person edited, closed, kept or typed again"
@@ -62,7 +76,7 @@ class Undone(NamedTuple):
                 f"already public: {text.count(self.public, 'entry')} had been pushed. Pushed commits are never "
                 "rewritten; your next commit hides them for everyone"
             )
-        if self.unpushed:
+        if self.unpushed and not self.rewrite:
             lines.append(
                 f"unpushed commits still hold {text.count(self.unpushed, 'undone entry')}; "
                 "`gitproj undo --rewrite-only` takes them out"
@@ -71,65 +85,104 @@ class Undone(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "total": self.total, **self.counts._asdict(), "session": self.session, "turn": self.turn,
-            "kept": len(self.kept), "public": self.public, "unpushed": self.unpushed,
+            "total": self.total,
+            **self.counts._asdict(),
+            "session": self.session,
+            "turn": self.turn,
+            "kept": len(self.kept),
+            "public": self.public,
+            "unpushed": self.unpushed,
+            "waiting": self.waiting,
             "rewrite": self.rewrite and self.rewrite._asdict(),
             "entries": [entry.as_json() for entry in self.entries if entry.kind != Kind.CLOSING],
-        }  # fmt: skip
+        }
+
+
+class Asked(NamedTuple):
+    """`session` and `turn` are as they were typed, and `inside` is the assistant session that asks."""
+
+    session: str | None
+    turn: str | None
+    inside: str | None
+    waiting: list[WaitingTurn]
+
+
+class Target(NamedTuple):
+    session: str
+    # None for all of the session's turns.
+    turn: str | None = None
+
+    def has(self, turn: str | None) -> bool:
+        return self.turn in (None, turn)
 
 
 def by_prefix(prefix: str, names: Iterable[str], what: str) -> str:
     candidates = sorted({name for name in names if name and prefix and name.startswith(prefix)})
-    if prefix in candidates or len(candidates) == 1:
-        return prefix if prefix in candidates else candidates[0]
+    if prefix in candidates:
+        return prefix
+    if len(candidates) == 1:
+        return candidates[0]
     if not candidates:
         raise GitprojError(f"no {what} starts with {prefix!r}", "`gitproj sessions --turns` lists them")
     listed = "".join(f"\n  {name}" for name in candidates[:8])
     raise GitprojError(f"{prefix!r} starts {text.count(len(candidates), what)}:{listed}", "give more of the id")
 
 
-def choose(
-    checkout: Checkout, sessions: Sessions, entries: list[Entry], session: str | None, turn: str | None,
-    inside: str | None,
-) -> tuple[str | None, str | None]:  # fmt: skip
+def _session(checkout: Checkout, memory: Memory, entries: list[Entry], asked: Asked) -> str | None:
+    if asked.session is not None:
+        known = {entry.session for entry in entries} | {waiting.session for waiting in asked.waiting}
+        known.update(checkout.records.session_checkouts(), checkout.turns.hosts())
+        return by_prefix(asked.session, known, "session")
+    if asked.inside:
+        return asked.inside
+    if asked.waiting:
+        return asked.waiting[-1].session
+    strangers = {entry.session for entry in memory.everything() if entry.id in memory.held}
+    strangers -= {entry.session for entry in entries}
+    return next((session for session in checkout.undos.writers(checkout.key) if session not in strangers), None)
+
+
+def choose(checkout: Checkout, memory: Memory, entries: list[Entry], asked: Asked) -> Target | None:
+    """`entries` are those that undo may take from this checkout."""
     records = checkout.records
-    named = session is not None
-    if session is not None:
-        known = {*(entry.session for entry in entries), *records.session_checkouts(), *checkout.turns.hosts()}
-        session = by_prefix(session, known, "session")
-    session = session or inside or records.latest_session(checkout.key)
-    if turn is None:
-        return session, None
-    own = [entry for entry in entries if entry.session == session]
-    if turn == "last":
-        last = (session and records.last_turn(session)) or next((e.turn for e in reversed(oldest_first(own))), None)
-        return (session, last) if last else (None, None)
-    turns = {entry.turn for entry in own}
+    session = _session(checkout, memory, entries, asked)
+    if asked.turn is None:
+        return Target(session) if session else None
+    own = [entry.turn for entry in oldest_first(entries) if entry.session == session]
+    waiting = [turn for owner, turn in asked.waiting if owner == session]
+    if asked.turn == "last":
+        if not session:
+            return None
+        latest_first = [*reversed(waiting), records.last_turn(session), *reversed(own)]
+        return next((Target(session, turn) for turn in latest_first if turn), None)
     if session:
-        turns |= {
-            *(name for _, name in records.written_by(session)),
-            *(past.turn for past in checkout.turns.of_session(session)),
-        }
-    if named or any(name.startswith(turn) for name in turns):
-        return session, by_prefix(turn, turns, "turn")
+        turns = {*own, *waiting}
+        turns.update(turn for _, turn in records.written_by(session))
+        turns.update(past.turn for past in checkout.turns.of_session(session))
+        if asked.session is not None or any(turn.startswith(asked.turn) for turn in turns):
+            return Target(session, by_prefix(asked.turn, turns, "turn"))
     # A turn id may name its session by itself, but never a teammate's.
     here = records.session_checkouts()
-    turn = by_prefix(turn, (entry.turn for entry in entries if entry.session in here), "turn")
-    if len(owners := {entry.session for entry in entries if entry.turn == turn and entry.session in here}) > 1:
+    turn = by_prefix(asked.turn, (entry.turn for entry in entries if entry.session in here), "turn")
+    owners = {entry.session for entry in entries if entry.turn == turn and entry.session in here}
+    if len(owners) > 1:
         raise GitprojError(f"{len(owners)} sessions have a turn {turn!r}", "add --session")
-    return owners.pop(), turn
+    return Target(owners.pop(), turn)
 
 
-def plan(memory: Memory, entries: list[Entry], session: str, turn: str | None) -> Undone:
-    own = [entry for entry in entries if entry.session == session and turn in (None, entry.turn)]
-    kept = {e.id: e for e in own if not e.automatic or (e.kind == Kind.TODO and e.id in memory.closed_by_hand)}
-    going = {entry.id: entry for entry in own if entry.id not in kept}
-    going |= {
-        closing.id: closing for closing in memory.closings_of(e.id for e in going.values() if e.kind == Kind.TODO)
-    }
-    still_closed = {closing.closes for closing in memory.by_kind[Kind.CLOSING].values() if closing.id not in going}
-    unclosed = {entry.closes for entry in going.values() if entry.kind == Kind.CLOSING} - still_closed - going.keys()
-    reopened = [todo for todo in map(memory.by_kind[Kind.TODO].get, unclosed) if todo and not todo.done]
+def plan(entries: list[Entry], target: Target, taken_over: set[str]) -> Undone:
+    """`entries` may hold one entry once for each worktree. `taken_over` are ids that a person made theirs elsewhere."""
+    closings = [entry for entry in entries if entry.kind == Kind.CLOSING]
+    theirs = taken_over | {entry.id for entry in entries if not entry.automatic}
+    theirs |= {closing.closes for closing in closings if not closing.automatic}
+    own = {entry.id: entry for entry in entries if entry.session == target.session and target.has(entry.turn)}
+    kept = [entry for entry in own.values() if entry.id in theirs]
+    going = {entry.id: entry for entry in own.values() if entry.id not in theirs}
+    going |= {closing.id: closing for closing in closings if closing.closes in going}
+
+    unclosed = {closing.closes for closing in closings if closing.id in going}
+    unclosed -= {closing.closes for closing in closings if closing.id not in going} | going.keys()
+    reopened = {entry.id for entry in entries if entry.kind == Kind.TODO and entry.id in unclosed and not entry.done}
     kinds = Counter(entry.kind for entry in going.values())
     counts = Counts(kinds[Kind.WORKLOG], kinds[Kind.TODO], len(reopened), kinds[Kind.NOTE], kinds[Kind.DECISION])
-    return Undone(session, turn, counts, tuple(oldest_first(going.values())), tuple(oldest_first(kept.values())))
+    return Undone(target.session, target.turn, counts, tuple(oldest_first(going.values())), tuple(oldest_first(kept)))

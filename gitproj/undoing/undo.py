@@ -1,146 +1,219 @@
 """Undo: take back exactly what one session, or one of its turns, wrote on its own."""
 
-import os
-from typing import Any
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
 
-from gitproj.git.history import UNPUSHED
+from gitproj import clock
+from gitproj.errors import StateError
 from gitproj.memory import checklist, scrub, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.turn import write_waiting
+from gitproj.memory.view import Memory
 from gitproj.state import journals
 from gitproj.state.sessions import Sessions
-from gitproj.store.entry import pack, text_print, unpack
-from gitproj.undoing.plan import Counts, Undone, choose, plan
+from gitproj.state.undos import Place, Undo, UndoRecord
+from gitproj.store.entry import Entry, Kind, text_print
+from gitproj.store.render import entry_file
+from gitproj.undoing import places
+from gitproj.undoing.plan import Asked, Target, Undone, choose, plan
 from gitproj.undoing.rewrite import check_rewritable, rewrite_commits
 
 
+class _Opened(NamedTuple):
+    checkout: Checkout
+    memory: Memory
+
+
 def undo(
-    checkout: Checkout, session: str | None = None, turn: str | None = None, *, inside: str | None = None,
-    dry_run: bool = False, rewrite: bool = False,
-) -> Undone:  # fmt: skip
+    checkout: Checkout,
+    session: str | None = None,
+    turn: str | None = None,
+    *,
+    inside: str | None = None,
+    dry_run: bool = False,
+    rewrite: bool = False,
+) -> Undone:
     """`inside` is the assistant session that asks, if gitproj knows one."""
-    sessions = Sessions()
-    if not dry_run:
-        checkout.records.require_writable()
-        sessions.require_writable()
-        write_waiting(checkout)
-        if rewrite and checkout.repo:
-            check_rewritable(checkout)
-    if rewrite and not (session or turn or dry_run) and _only_the_rewrite_is_left(checkout):
-        return Undone(rewrite=rewrite_commits(checkout))
-    finished = None if dry_run else _finish_interrupted(checkout, sessions)
-    if finished and not (session or turn) and inside in (None, finished.session):
-        report = finished
-    else:
-        report = _undo(checkout, sessions, session, turn, inside, dry_run)
-    if rewrite and checkout.repo and not dry_run:
-        return report._replace(unpushed=0, rewrite=rewrite_commits(checkout))
+    # Noted now: once they are written, nothing shows which of the waiting turns came last.
+    waiting = checkout.undos.waiting_turns(checkout.key)
+    asked = Asked(session, turn, inside, waiting)
+    if dry_run:
+        return _undo(checkout, asked, dry_run=True)
+    checkout.records.require_writable()
+    Sessions().require_writable()
+    named = bool(session or turn)
+    if rewrite and checkout.repo:
+        check_rewritable(checkout)
+        if not named and not waiting and _only_the_rewrite_is_left(checkout):
+            return Undone(rewrite=rewrite_commits(checkout))
+    report = _finish_interrupted(checkout)
+    if not report or named or inside not in (None, report.session):
+        report = _undo(checkout, asked, dry_run=False)
+    if rewrite and checkout.repo:
+        done = rewrite_commits(checkout)
+        return report._replace(unpushed=report.unpushed if done.refused else 0, rewrite=done)
     return report
 
 
 def _only_the_rewrite_is_left(checkout: Checkout) -> bool:
     """Straight after undoing one turn or an older session, `undo --rewrite` finishes that job and takes no more."""
     last = checkout.undos.last(checkout.key)
-    is_fresh = last and last[1] and last[2]["stamp"] == checkout.records.last_automatic_stamp()
-    return bool(is_fresh and scrub.undone_but_unpushed(checkout, checkout.load()))
+    if not (last and last.finished and last.record.stamp == checkout.records.last_automatic_stamp()):
+        return False
+    return bool(places.exposure(checkout, checkout.load().undone).unpushed)
 
 
-def place_of(asking: Checkout, record: Any) -> Checkout:
-    """The checkout that a recorded undo changed, or the asking one if that worktree is gone."""
-    place = asking.sibling(record["checkout"])
-    return place if os.path.isdir(place.root) else asking
-
-
-def report_of(record: Any) -> Undone:
-    return Undone(record["session"], record["turn"], Counts(*record["counts"]), tuple(map(unpack, record["entries"])))
-
-
-def _finish_interrupted(checkout: Checkout, sessions: Sessions) -> Undone | None:
-    last = checkout.undos.last(checkout.key)
-    if not last or last[1]:
+def _finish_interrupted(asking: Checkout) -> Undone | None:
+    last = asking.undos.last(asking.key)
+    if not last or last.finished:
         return None
-    number, _, record = last
-    place = place_of(checkout, record)
-    with place.writing():
-        return _carry_out(place, sessions, number, record)
+    others = places.worktrees(asking, (place.checkout for place in last.record.places))
+    with ExitStack() as locks:
+        opened = [locks.enter_context(_open(checkout, lock=True)) for checkout in (asking, *others)]
+        return _carry_out(asking, opened, last, Undone.of(last.record))
 
 
-def _undo(
-    asking: Checkout, sessions: Sessions, session: str | None, turn: str | None, inside: str | None, dry_run: bool
-) -> Undone:
-    records, memory = asking.records, asking.load()
-    entries = worklog.everything(asking, memory)
-    session, turn = choose(asking, sessions, entries, session, turn, inside)
-    if not session:
-        return Undone()
-    checkout = asking.sibling(records.session_checkouts().get(session, asking.key))
-    if any(entry.session == session and entry.file for entry in entries) or not os.path.isdir(checkout.store.path):
-        checkout = asking
-    if dry_run:
-        memory = checkout.load()
-        report = plan(memory, worklog.everything(checkout, memory), session, turn)
-        public, unpushed = _exposure(checkout, {entry.id for entry in report.entries})
-        return report._replace(public=len(public), unpushed=len(unpushed))
-    with checkout.writing() as memory:
-        report = plan(memory, worklog.everything(checkout, memory), session, turn)
-        _stop_later_writes(checkout, sessions, session, turn)
+@contextmanager
+def _open(checkout: Checkout, *, lock: bool) -> Iterator[_Opened]:
+    if lock and Path(checkout.store.path).is_dir():
+        with checkout.writing() as memory:
+            yield _Opened(checkout, memory)
+    else:
+        yield _Opened(checkout, checkout.load())
+
+
+def _write_waiting_turns(checkout: Checkout) -> None:
+    """Written, they are counted, and `redo` can put them back."""
+    if checkout.undos.waiting_turns(checkout.key):
+        # A turn gives up on the lock at once, so wait for it as a command does.
+        with checkout.store.locked():
+            pass
+        write_waiting(checkout)
+
+
+def _undo(asking: Checkout, asked: Asked, *, dry_run: bool) -> Undone:
+    if not dry_run:
+        _write_waiting_turns(asking)
+    with ExitStack() as locks:
+        here = locks.enter_context(_open(asking, lock=not dry_run))
+        entries = _candidates(here, asked)
+        if not (target := choose(asking, here.memory, entries, asked)):
+            return Undone()
+        opened = [here]
+        for other in places.worktrees(asking, asking.undos.checkouts_of(target.session)):
+            if not dry_run:
+                _write_waiting_turns(other)
+            opened.append(locks.enter_context(_open(other, lock=not dry_run)))
+            entries += _candidates(opened[-1], asked)
+
         # What the session wrote on other branches is hidden too, for when one of them is checked out or merged.
-        ids = {
-            id_: "" for id_, name in records.written_by(session) if turn in (None, name) and id_ not in memory.undone
-        }
-        ids |= {entry.id: text_print(entry) for entry in report.entries}
-        for entry in report.kept:
-            ids.pop(entry.id, None)
-        handoffs = [past.turn for past in checkout.turns.of_session(session) if turn in (None, past.turn)]
-        if not ids and not handoffs:
-            return report._replace(unpushed=scrub.undone_but_unpushed(checkout, memory))
-        scrub.in_work_tree(checkout, memory, scrub.automatic_among(set(ids)))  # refuse now what cannot be rewritten
-        names = memory.files_holding(ids)
-        record = {
-            "checkout": checkout.key, "session": session, "turn": turn, "counts": report.counts, "handoffs": handoffs,
-            "stamp": records.last_automatic_stamp(),
-            "entries": [pack(entry) for entry in report.entries],
-            "files": {name: checkout.file(memory, name).data.decode("latin-1") for name in names},
-            "tracked": sorted(checkout.index.tracked() & set(names)) if checkout.repo else [],
-        }  # fmt: skip
-        done = _carry_out(checkout, sessions, checkout.undos.begin(asking.key, session, record, ids), record)
-        return report._replace(public=done.public, unpushed=done.unpushed)
+        written = {entry_id for entry_id, turn in asking.records.written_by(target.session) if target.has(turn)}
+        written -= here.memory.undone
+        own = {entry.id for entry in entries if entry.session == target.session and target.has(entry.turn)}
+        theirs = places.taken_over_elsewhere(asking, written | own, {checkout.key for checkout, _ in opened})
+        report = plan(entries, target, theirs)
+        if dry_run:
+            return _foreseen(opened, target, report)
+
+        _stop_later_writes(opened, target)
+        texts = dict.fromkeys(written - theirs - {entry.id for entry in report.kept}, "")
+        texts |= {entry.id: text_print(entry) for entry in report.entries}
+        turns = [past.turn for past in asking.turns.of_session(target.session) if target.has(past.turn)]
+        if not texts and not turns:
+            return report._replace(unpushed=len(places.exposure(asking, here.memory.undone).unpushed))
+        record = UndoRecord(
+            session=target.session,
+            turn=target.turn,
+            counts=report.counts,
+            # A file's name can hold a secret that was typed by hand.
+            entries=tuple(entry._replace(file="") for entry in report.entries),
+            hidden_turns=turns,
+            stamp=asking.records.last_automatic_stamp(),
+            places=tuple(_place(one, set(texts)) for one in opened),
+        )
+        return _carry_out(asking, opened, asking.undos.begin(asking.key, record, texts), report)
 
 
-def _stop_later_writes(checkout: Checkout, sessions: Sessions, session: str, turn: str | None) -> None:
+def _candidates(opened: _Opened, asked: Asked) -> list[Entry]:
+    """A stranger can give an entry any session's id, so held-back ones go only with a session that a person names."""
+    checkout, memory = opened
+    entries = worklog.everything(checkout, memory)
+    if asked.session and not checkout.for_assistant:
+        return entries
+    return [entry for entry in entries if entry.id not in memory.held]
+
+
+def _foreseen(opened: list[_Opened], target: Target, report: Undone) -> Undone:
+    ids = {entry.id for entry in report.entries}
+    waiting = [turn for checkout, _ in opened for turn in checkout.undos.waiting_turns(checkout.key)]
+    count = sum(session == target.session and target.has(turn) for session, turn in waiting)
+    return report.exposed([places.exposure(checkout, ids) for checkout, _ in opened])._replace(waiting=count)
+
+
+def _place(opened: _Opened, ids: set[str]) -> Place:
+    """What `redo` will need. Raises BadFile for a file that cannot be rewritten, while nothing has changed yet."""
+    checkout, memory = opened
+    doomed = scrub.automatic_among(ids)
+    files = []
+    for name in memory.files_holding(ids):
+        file = checkout.file(memory, name)
+        scrub.scrubbed(file, doomed)
+        if name in memory.scan.with_secrets:
+            # The file's bytes hold the secret, and its entries do not.
+            files += [entry_file(entry, by_content=True) for entry in file.entries if doomed(entry)]
+        else:
+            files.append(file)
+    saved = {file.name: file.data.decode("latin-1") for file in files}
+    tracked = sorted(checkout.index.tracked() & saved.keys()) if checkout.repo else []
+    head = checkout.head()
+    return Place(checkout.key, head.branch, head.commit, clock.now(), saved, tracked)
+
+
+def _stop_later_writes(opened: list[_Opened], target: Target) -> None:
     """What the session has queued is part of what is undone: deferred turns, waiting todos, a running extraction."""
-    records = checkout.records
+    asking = opened[0].checkout
+    records = asking.records
     with records.change():
-        for work in records.deferred(checkout.key, session):
-            if turn in (None, work[0]):
-                records.finish_turn(session, work[0])
-        if turn in (None, records.last_turn(session)):
-            records.save_checklist(session, checklist.abandon_waiting(records.checklist(session)))
-    journals.cancel(sessions, checkout.project.id, session)
+        for checkout, _ in opened:
+            for session, turn in asking.undos.waiting_turns(checkout.key):
+                if session == target.session and target.has(turn):
+                    records.finish_turn(session, turn)
+        if target.has(records.last_turn(target.session)):
+            records.save_checklist(target.session, checklist.abandon_waiting(records.checklist(target.session)))
+    journals.cancel(Sessions(), asking.project.id, target.session)
 
 
-def _exposure(checkout: Checkout, ids: set[str]) -> tuple[set[str], set[str]]:
-    """Which of the entries a remote has, and which others are in unpushed commits of this branch."""
-    public = scrub.held_by(checkout, ["--remotes"], ids)
-    return public, scrub.held_by(checkout, UNPUSHED, ids) - public
-
-
-def _carry_out(checkout: Checkout, sessions: Sessions, number: int, record: Any) -> Undone:
+def _carry_out(asking: Checkout, opened: list[_Opened], begun: Undo, report: Undone) -> Undone:
     """The entries are hidden already. Every step here may be repeated, so that a killed undo can be finished."""
-    ids, memory = checkout.undos.undone_ids(number), checkout.load()
-    ids &= memory.undone
-    checkout.turns.hide(record["session"], record["handoffs"], number)
+    ids = asking.undos.undone_ids(begun.number)
+    with suppress(StateError):  # another user of this checkout may own the ledger
+        asking.ledger.note_undone(ids)
+    asking.turns.hide(begun.record.session, begun.record.hidden_turns, begun.number)
+    exposures = [_take_out(one, ids, begun.record) for one in opened]
+    asking.undos.finish(begun.number)
+    return report.exposed(exposures)
+
+
+def _take_out(opened: _Opened, ids: set[str], record: UndoRecord) -> places.Exposure:
+    checkout, memory = opened
+    # A person may have taken an entry over since the undo was killed.
+    ids = ids - memory.closed_by_hand - {entry.id for entry in memory.everything() if not entry.automatic}
     change = scrub.in_work_tree(checkout, memory, scrub.automatic_among(ids))
-    if checkout.repo:
-        scrub.from_index(checkout, record["files"], ids)
-    public, unpushed = _exposure(checkout, ids)
+    saved = [name for place in record.places for name in place.files]
+    scrub.from_index(checkout, [*saved, *memory.files_holding(ids)], ids)
+    exposure = places.exposure(checkout, ids)
     # Two records, so that a rewrite can take away the one that it makes needless.
-    uncovered = [group - memory.undone_for_all for group in (public, unpushed)]
-    change.writes += [scrub.undone_record(checkout, group) for group in uncovered if group]
-    checkout.apply(change)
-    if public or unpushed:
-        notices = [entry for entry in checkout.load().scan.entries if not (public | unpushed).isdisjoint(entry.hides)]
-        checkout.index.stage({entry.file for entry in notices})
-    worklog.refill(checkout)
-    checkout.undos.finish(number)
-    return report_of(record)._replace(public=len(public), unpushed=len(unpushed))
+    uncovered = [group - memory.undone_for_all for group in exposure]
+    notices = [scrub.undone_record(checkout, group) for group in uncovered if group]
+    change.writes += notices
+    if change.writes or change.removes:
+        checkout.apply(change)
+    if committed := exposure.public | exposure.unpushed:
+        earlier = [entry.file for entry in memory.scan.entries if not committed.isdisjoint(entry.hides)]
+        checkout.index.stage([*earlier, *(notice.name for notice in notices)])
+    took_lines = any(entry.kind == Kind.WORKLOG for entry in record.entries)
+    if took_lines and checkout.copies.newest_dropped_private(checkout.key, 1):
+        worklog.refill(checkout)
+    return exposure

@@ -6,6 +6,7 @@ from gitproj.memory.detect import OFFER
 from tests.support import Folder, needs_git, texts
 
 REGRET = "regrettable"
+MEMORY_SUBJECTS = ("Update project memory", "chore: update project memory")
 
 
 def objects(remote):
@@ -22,7 +23,7 @@ def story(repo):
     for commit in repo.git("rev-list", "--topo-order", "HEAD").split():
         code = [row for row in repo.git("ls-tree", "-r", commit).splitlines() if ".ankita/" not in row]
         rows.append((repo.git("show", "-s", "--format=%B %an %ae %ad", "--date=raw", commit), code))
-    return [row for row in rows if not row[0].startswith("Update project memory")]
+    return [row for row in rows if not row[0].startswith(MEMORY_SUBJECTS)]
 
 
 def test_undo_in_the_index(repo):
@@ -65,10 +66,10 @@ def test_nothing_undone_reaches_the_remote(repo, remote, first):
     repo.write("main.py", "staged\nunstaged\n")
     before, tip = story(repo), repo.git("rev-parse", "HEAD")
 
-    assert "still hold undone entries: side" in repo.out("undo", "--session", "s", "--rewrite")
+    assert "moved with it: side" in repo.out("undo", "--session", "s", "--rewrite")
 
     assert story(repo) == before
-    assert repo.git("log", "--format=%s").count("Update project memory") == 1
+    assert repo.git("log", "--format=%s").lower().count("update project memory") == 1
     assert (repo.status(), repo.git("show", ":main.py")) == ("MM main.py", "staged")
     assert repo.git("rev-parse", "no-upstream@{1}") == tip
     repo.git("push", "-q", "origin", "no-upstream")
