@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,14 +10,58 @@ from gitproj import text
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
 
+if TYPE_CHECKING:
+    from gitproj.transfer.importers import Imported
+    from gitproj.transfer.importers.batch import Skipped
+
 _LONG_IMPORT = 500
-_SHOWN = 20
+_SHOWN_ALIKE = 3
 
 
 def _progress(done: int, total: int) -> None:
-    if total >= _LONG_IMPORT and (done == total or done % (100 if sys.stderr.isatty() else 1_000) == 0):
-        end = "\r" if sys.stderr.isatty() and done < total else "\n"
+    on_terminal = sys.stderr.isatty()
+    step = 100 if on_terminal else 1_000
+    if total >= _LONG_IMPORT and (done == total or done % step == 0):
+        end = "\r" if on_terminal and done < total else "\n"
         print(f"importing {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+
+
+def _say_skipped(skipped: list[Skipped], *, in_full: bool) -> None:
+    """Hundreds may share one reason, which must not crowd out the others."""
+    by_reason: dict[str, list[Skipped]] = {}
+    for one in skipped:
+        by_reason.setdefault(one.why, []).append(one)
+    for alike in by_reason.values():
+        shown = alike if in_full else alike[:_SHOWN_ALIKE]
+        for one in shown:
+            output.say(f"skipped {one}")
+        if len(alike) > len(shown):
+            output.say(f"  and {len(alike) - len(shown):,} more like that; --dry-run lists them all")
+
+
+def _say_report(report: Imported, *, dry_run: bool) -> None:
+    from gitproj.sharing.publish import counted
+
+    what = ", ".join(counted(report.added)) or "nothing"
+    output.say(f"{'would import' if dry_run else 'imported'} {what} from {report.format}")
+    if dry_run:
+        closed = {entry.closes for entry in report.added}
+        shown = [entry._replace(done=entry.done or entry.id in closed) for entry in report.added if entry.text]
+        output.show_entries(shown, kinds=True, indent="  ")
+    changed = [*report.added, *report.updated]
+    if withdrawn := Counter(entry.withdrawn for entry in changed if entry.withdrawn):
+        reasons = ", ".join(f"{count:,} {status}" for status, count in withdrawn.items())
+        output.say(f"decisions that do not stand: {reasons}")
+    if personal := sum(entry.personal for entry in changed):
+        output.say(f"personal, and never published: {text.count(personal, 'entry')}")
+    if report.updated:
+        output.say(f"{'would update' if dry_run else 'updated'} {text.count(len(report.updated), 'entry')}")
+    if report.replaced:
+        notes = text.count(len(report.replaced), "note")
+        output.say(f"{'would replace' if dry_run else 'replaced'} {notes} that an earlier import made of a whole file")
+    if report.already_there:
+        output.say(f"already here: {text.count(report.already_there, 'entry')}")
+    _say_skipped(report.skipped, in_full=dry_run)
 
 
 def import_(
@@ -26,35 +70,38 @@ def import_(
         str | None, typer.Option(metavar="N", help="Which project of an Ankita file; by default this root's.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would come in, and change nothing.")] = False,
+    with_removed: Annotated[
+        bool, typer.Option("--with-removed", help="Also bring in entries that were removed here.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Bring in memory from another tool. Importing twice adds nothing.
 
-    It tells the format by itself: Ankita's projects.json, beads' issues.jsonl, a Backlog.md folder,
-    a Markdown checklist, a folder of Markdown notes, or the output of `gitproj export --json`.
+    It tells the format by the content: beads' issues.jsonl, a Backlog.md folder, decision records, a TODO.md,
+    an AGENTS.md, a folder of Markdown notes, Ankita's projects.json, or the output of `gitproj export --json`.
     """
-    from gitproj.sharing.publish import counted
     from gitproj.transfer import importers
 
     checkout = common.checkout(writes=not dry_run)
     batch = importers.read(path, checkout.project.root, name)
-    report = importers.import_batch(checkout, batch, dry_run=dry_run, progress=None if dry_run else _progress)
+    progress = None if dry_run else _progress
+    report = importers.import_batch(checkout, batch, dry_run=dry_run, with_removed=with_removed, progress=progress)
     output.told_of_secrets(report.secrets)
-    if json:
-        kinds = Counter(entry.kind for entry in report.added)
-        return output.as_json(report._asdict() | {"added": len(report.added), "kinds": kinds, "dry_run": dry_run})
-    what = ", ".join(counted(report.added)) or "nothing"
-    output.say(f"{'would import' if dry_run else 'imported'} {what} from {report.format}")
-    if dry_run:
-        closed = {entry.closes for entry in report.added}
-        shown = [entry._replace(done=entry.done or entry.id in closed) for entry in report.added if entry.text]
-        output.show_entries(shown, kinds=True, indent="  ")
-    if report.already_there:
-        output.say(f"already here: {text.count(report.already_there, 'entry')}")
-    for why in report.skipped[: None if dry_run else _SHOWN]:
-        output.say(f"skipped {why}")
-    if len(report.skipped) > _SHOWN and not dry_run:
-        output.say(f"and {len(report.skipped) - _SHOWN:,} more; --dry-run lists them all")
+    if not json:
+        return _say_report(report, dry_run=dry_run)
+    output.as_json(
+        {
+            "format": report.format,
+            "added": len(report.added),
+            "updated": len(report.updated),
+            "replaced": len(report.replaced),
+            "already_there": report.already_there,
+            "skipped": [str(one) for one in report.skipped],
+            "secrets": report.secrets,
+            "kinds": Counter(entry.kind for entry in report.added),
+            "dry_run": dry_run,
+        }
+    )
 
 
 def export(

@@ -12,9 +12,16 @@ from gitproj.store.render import fields
 FORMAT = 1
 
 
+def _is_for_everyone(entry: Entry) -> bool:
+    return not (entry.personal or entry.withdrawn)
+
+
 def as_json(checkout: Checkout, memory: Memory) -> dict[str, Any]:
     """Each entry as it is stored, with its kind beside it. `gitproj import` reads this."""
     entries = oldest_first(worklog.everything(checkout, memory))
+    if checkout.for_assistant:
+        left_out = memory.held | {entry.id for entry in entries if not _is_for_everyone(entry)}
+        entries = [entry for entry in entries if left_out.isdisjoint([entry.id, entry.closes])]
     return {
         "gitproj": FORMAT,
         "project": checkout.project.name,
@@ -22,7 +29,8 @@ def as_json(checkout: Checkout, memory: Memory) -> dict[str, Any]:
     }
 
 
-def _bullet(entry: Entry, box: str = "") -> str:
+def _bullet(entry: Entry, boxed: bool) -> str:
+    box = "[ ] " if boxed else ""
     why = f" — {text.markdown(entry.why)}" if entry.why else ""
     return f"- {box}{text.markdown(entry.text)}{why}"
 
@@ -30,14 +38,15 @@ def _bullet(entry: Entry, box: str = "") -> str:
 def markdown_sections(sections: dict[str, list[Entry]], boxed: str = "") -> list[str]:
     """A heading and a list for each section that has entries. The one titled `boxed` is a checklist."""
     return [
-        f"### {title}\n\n" + "\n".join(_bullet(entry, "[ ] " * (title == boxed)) for entry in entries)
+        f"### {title}\n\n" + "\n".join(_bullet(entry, title == boxed) for entry in entries)
         for title, entries in sections.items()
         if entries
     ]
 
 
 def as_markdown(checkout: Checkout, memory: Memory) -> str:
-    """For AGENTS.md, which assistants read, so entries that are held back are left out."""
+    """For AGENTS.md, which is committed and which assistants read."""
+    memory = memory.without_held()
     notes = memory.entries(Kind.NOTE)
     sections = {
         "Conventions": [note for note in notes if note.pinned],
@@ -45,8 +54,6 @@ def as_markdown(checkout: Checkout, memory: Memory) -> str:
         "Open todos": memory.open_todos(),
         "Notes": [note for note in notes if not note.pinned],
     }
-    trusted = {
-        title: [entry for entry in entries if entry.id not in memory.held] for title, entries in sections.items()
-    }
-    blocks = markdown_sections(trusted, boxed="Open todos") or ["Nothing is recorded yet."]
+    shown = {title: list(filter(_is_for_everyone, entries)) for title, entries in sections.items()}
+    blocks = markdown_sections(shown, boxed="Open todos") or ["Nothing is recorded yet."]
     return "\n\n".join([f"## Project memory: {text.markdown(checkout.project.name)}", *blocks])

@@ -12,6 +12,7 @@ from tests.support import FIXTURES, TOKEN, Folder, bytes_under, texts
 
 SAMPLES = FIXTURES / "import"
 EVERY_SAMPLE = [["projects.json", "--name", "shop"], ["beads"], ["backlog"], ["TODO.md"], ["memory"], ["export.json"]]
+EVERY_SAMPLE += [["adr"], ["rules.md"]]
 
 
 def todos(repo):
@@ -26,7 +27,14 @@ def test_ankita(repo):
     assert [note.text for note in project.notes() if note.pinned] == ["A small web shop", "Money is stored in cents"]
     assert todos(repo) == [("Expire old carts", True, ""), ("Refund up to $15,000", False, "")]
     (decision,) = project.decisions()
-    assert (decision.at, decision.source) == ("2026-11-03T10:30:00.000000Z", ("auto-consolidation", "s-41", "t-2"))
+    assert decision.at == "2026-11-03T10:30:00.000000Z"
+    assert decision.source == ("auto-consolidation", "s-41", "t-2")
+    facts = {note.text: note.personal for note in project.notes() if ": " in note.text}
+    assert facts == {
+        "Client: The corner café": False,
+        "Database: name: orders, kind: sqlite": False,
+        "Contact: name: Support, email: support@example.com": True,
+    }
     assert project.search("blog") == []
     assert project.undo().total == 0
     assert project.undo("s-41").counts == (1, 0, 1, 0, 1)
@@ -35,10 +43,12 @@ def test_ankita(repo):
 
 def test_beads(repo):
     said = repo.out("import", SAMPLES / "beads/issues.jsonl")
-    assert ("line 3: a newer record" in said, "line 4: shop-3 was deleted" in said) == (True, True)
+    assert "line 3: a newer record" in said
+    assert "line 4: shop-3 was deleted" in said
+    comment = "Comment (support, 2026-11-02):\nOnly with vouchers"
     assert todos(repo) == [
-        ("Fix the flaky test", False, "In the cart suite"),
-        ("Fix the flaky test", True, "In the café suite"),
+        ("Fix the flaky test", False, f"In the cart suite\n\nType: bug\nLabels: ci\n\n{comment}"),
+        ("Fix the flaky test", True, "In the café suite\n\nType: bug"),
     ]
     assert repo.project.todos()[0].at == "2026-11-01T17:00:00.000000Z"
     assert texts(repo.project.decisions() + repo.project.notes()) == ["Carts live in Redis", "Money is stored in cents"]
@@ -52,28 +62,35 @@ def test_beads_as_an_array(repo):
 
 
 def test_backlog(repo):
-    assert "readme.md: it has no front matter" in repo.out("import", SAMPLES)
+    assert "readme.md: it has no front matter" in repo.out("import", SAMPLES / "backlog")
+    facts = "Status: Doing\nLabels: money\nAssignee: [@payments]\nReporter: @support"
     assert todos(repo) == [
         ("Expire old carts", True, ""),
-        ("Refunds: up to $15,000", False, "## Description\n\nThe café pays back by card."),
-        ("Gift cards", True, ""),
+        ("Refunds: up to $15,000", False, f"## Description\n\nThe café pays back by card.\n\n{facts}"),
+        ("Gift cards", True, "Status: Shipped"),
     ]
     assert repo.project.todos()[0].at == "2026-11-01T09:30:00.000000Z"
     assert b"should-never-exist" not in bytes_under(repo.store)
 
 
 def test_markdown(repo):
-    assert "line 9: a list item with no checkbox" in repo.out("import", SAMPLES / "TODO.md")
+    assert "line 11: it is code" in repo.out("import", SAMPLES / "TODO.md")
     assert todos(repo) == [
         ("Translate the café menu into French", False, "- keep the prices"),
         ("Expire old carts", True, ""),
+        ("Add tests", False, "Under: Expire old carts"),
         ("Add tests", False, ""),
-        ("Add tests", False, ""),
+        ("[The courier](https://example.com) needs a call", False, ""),
     ]
     repo.project.reopen_todo("Expire")
     assert repo.json("import", SAMPLES / "TODO.md")["added"] == 0
     repo.cli("import", SAMPLES / "memory")
-    assert texts(repo.project.notes()) == ["Money is stored in cents.", "# Releases\n\nTag on Mondays."]
+    assert texts(repo.project.notes()) == [
+        "How amounts are stored",
+        "Releases: Tag on Mondays.",
+        "The user is new to Go: explain the idioms",
+    ]
+    assert repo.project.notes()[0].description == "Money is stored in cents."
 
 
 @pytest.mark.parametrize("sample", EVERY_SAMPLE, ids=lambda sample: sample[0])
@@ -117,7 +134,8 @@ def test_a_failed_import_changes_nothing_and_names_the_record(repo, name, conten
 def test_a_long_import_shows_progress_and_replaces_secrets(repo):
     path = repo.write("TODO.md", "".join(f"- [ ] item {number}\r\n" for number in range(600)) + f"- [ ] use {TOKEN}")
     said = repo.cli("import", path).stderr
-    assert ("601 of 601" in said, "replaced 1 secret" in said) == (True, True)
+    assert "601 of 601" in said
+    assert "replaced 1 secret" in said
     assert texts(repo.project.todos())[-2:] == ["item 599", "use [redacted]"]
 
 
@@ -134,7 +152,7 @@ def test_export_then_import_gives_the_same_entries(steps):
         if step == "note":
             old.project.keep(old.project.add_note(text, pin=flag, source=source).id)
         elif step == "decision":
-            old.project.add_decision(text, why=text * flag, source=source)
+            old.project.add_decision(text, why=text if flag else "", source=source)
         elif step == "turn":
             old.turn("s", str(number), [text], todo=[text])
         elif step == "typed":

@@ -1,99 +1,90 @@
 """Importing other tools' memory, and gitproj's own export. All is read and checked before anything is written."""
 
 import json
-import os
-from collections.abc import Callable
-from typing import NamedTuple
+import re
+from contextlib import suppress
+from pathlib import Path
 
-from gitproj import clock
 from gitproj.errors import BadFile
-from gitproj.memory import worklog
-from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.view import Memory
-from gitproj.store.entry import Entry, Kind
-from gitproj.store.render import entry_file
 from gitproj.transfer.importers import ankita, backlog, beads, exported, markdown
 from gitproj.transfer.importers.batch import Batch, read_text
+from gitproj.transfer.importers.merge import Imported, import_batch
+from gitproj.transfer.sources import BACKLOG_ROOT_CONFIG
 
-_MARKDOWN = (".md", ".markdown", ".txt")
+__all__ = ["Batch", "Imported", "import_batch", "read"]
 
-
-class Imported(NamedTuple):
-    format: str
-    added: list[Entry]
-    already_there: int
-    # Each record that was left out, and why.
-    skipped: list[str]
-    secrets: int
+_JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+(?:\{|\]\s*+\Z))')
 
 
 def read(path: str, root: str, name: str | None = None) -> Batch:
-    """Tell the format and read it. `name` picks one of the projects in an Ankita file."""
-    if os.path.isdir(path):
-        if folder := backlog.find_folder(path):
-            return backlog.read(folder)
-        for inner in (".beads/issues.jsonl", "issues.jsonl", "projects.json"):
-            if os.path.isfile(os.path.join(path, inner)):
-                return read(os.path.join(path, inner), root, name)
-        return markdown.read_folder(path)
+    """Tell the format by the content, and read it. `name` picks one of the projects in an Ankita file."""
+    source = Path(path)
+    if source.name == BACKLOG_ROOT_CONFIG and (found := backlog.find(source.parent)):
+        return backlog.read(found)
+    return _read_folder(source, root, name) if source.is_dir() else _read_file(source, root, name)
+
+
+def _read_folder(folder: Path, root: str, name: str | None) -> Batch:
+    if found := backlog.find(folder):
+        batch, taken = backlog.read(found), found.folder
+    elif file := _tools_file(folder):
+        batch, taken = _read_file(file, root, name), file
+    else:
+        return markdown.read_folder(folder)
+    if taken != folder and folder.resolve().name != ".beads":
+        for other in sorted(folder.iterdir()):
+            is_plumbing = other.name == BACKLOG_ROOT_CONFIG or (other.name.startswith(".") and other.name != ".beads")
+            if not (is_plumbing or taken.is_relative_to(other)):
+                batch.skip(f"lies outside {taken.relative_to(folder)}; import it by itself", where=other)
+    return batch
+
+
+def _tools_file(folder: Path) -> Path | None:
+    for name in (".beads/issues.jsonl", "issues.jsonl"):
+        if (folder / name).is_file():
+            return folder / name
+    with suppress(OSError, BadFile, ValueError, RecursionError):
+        if ankita.is_projects_file(json.loads(read_text(folder / "projects.json"))):
+            return folder / "projects.json"
+    return None
+
+
+def _read_file(path: Path, root: str, name: str | None) -> Batch:
     text = read_text(path)
-    if not text.lstrip().startswith("{") and not path.lower().endswith((".json", ".jsonl")):
-        if path.lower().endswith(_MARKDOWN) or markdown.has_checklist(text):
+    if not _JSON_START.match(text):
+        if markdown.is_readable(path, text):
             return markdown.read_file(path, text)
-        raise _unknown(path)
+        if path.suffix.lower() not in (".json", ".jsonl"):
+            raise _unknown(path)
+    if _is_json_lines(path, text):
+        lines = text.split("\n")
+        del text  # it may be 50 MB
+        return beads.read(path, lines, are_lines=True)
     try:
         value = json.loads(text)
     except RecursionError:
         raise BadFile(f"{path} is nested too deeply") from None
     except ValueError as error:
-        if path.lower().endswith(".jsonl") or "Extra data" in str(error):
-            return beads.read(path, text.split("\n"), "line")
         raise BadFile(f"{path} is not valid JSON: {error}") from None
+    del text
     if isinstance(value, dict) and "gitproj" in value:
         return exported.read(path, value)
-    if isinstance(value, dict) and "projects" in value:
+    if ankita.is_projects_file(value):
         return ankita.read(path, value, root, name)
-    # One record, or the array that `bd list --json` prints.
-    records = value if isinstance(value, list) else [value]
-    if all(isinstance(record, dict) and record.keys() & {"title", "_type"} for record in records[:1]):
-        return beads.read(path, map(json.dumps, records), "record")
+    if (records := beads.records_in(value)) is not None:
+        return beads.read(path, records, are_lines=False)
     raise _unknown(path)
 
 
-def _unknown(path: str) -> BadFile:
+def _is_json_lines(path: Path, text: str) -> bool:
+    """Whether it has a record of beads' to a line. Where the first line is broken, only the suffix can tell."""
+    first = re.search(r"\S.*", text)
+    try:
+        value = json.loads(first[0] if first else "")
+    except ValueError, RecursionError:
+        return path.suffix.lower() == ".jsonl" and not (first and first[0].strip() in ("{", "["))
+    return beads.is_record(value)
+
+
+def _unknown(path: Path) -> BadFile:
     return BadFile(f"{path} is in no format that gitproj imports", "`gitproj import --help` lists them")
-
-
-def _new_entries(checkout: Checkout, memory: Memory, batch: Batch) -> list[Entry]:
-    known = {(entry.kind, entry.id) for entry in (*memory.scan.entries, *worklog.older_lines(checkout, memory))}
-    new = []
-    for entry in batch.entries:
-        if (entry.kind, entry.id) not in known and not (entry.automatic and entry.id in memory.undone):
-            known.add((entry.kind, entry.id))
-            new.append(entry)
-    # A closing that was here once, of a todo that still is, was taken away by reopening it.
-    return [e for e in new if not (e.closes in memory.by_kind[Kind.TODO] and checkout.records.is_accepted(e))]
-
-
-def import_batch(
-    checkout: Checkout, batch: Batch, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
-) -> Imported:
-    def plan(memory: Memory) -> tuple[Change, Imported]:
-        new, change, stamp = _new_entries(checkout, memory, batch), Change(), ""
-        todos = {entry.id: entry for entry in batch.entries if entry.kind == Kind.TODO}
-        for number, entry in enumerate(new, 1):
-            stamp = clock.after(stamp)
-            dated = entry._replace(at=entry.at or stamp)
-            change.writes.append(entry_file(dated, todo=todos.get(entry.closes), by_content=True))
-            if progress:
-                progress(number, len(new))
-        added = [entry for file in change.writes for entry in file.entries]
-        return change, Imported(batch.format, added, len(batch.entries) - len(new), batch.skipped, batch.secrets)
-
-    if dry_run:
-        return plan(checkout.load())[1]
-    with checkout.writing() as memory:
-        change, report = plan(memory)
-        checkout.apply(change)
-        worklog.keep_bound(checkout)
-    return report

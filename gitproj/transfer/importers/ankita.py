@@ -1,14 +1,15 @@
 """Ankita's `projects.json`."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from gitproj import text as texts
 from gitproj.errors import BadFile, GitprojError
 from gitproj.store.entry import Entry, Kind, Source, checked_id
-from gitproj.text import ON
-from gitproj.transfer.importers.batch import Batch, text_of, time_of
+from gitproj.transfer.importers.batch import Batch, flag_of, list_of, spelled, text_of, time_of
 
+FORMAT = "Ankita"
 _LISTS = {
     "conventions": Kind.NOTE,
     "notes": Kind.NOTE,
@@ -16,15 +17,33 @@ _LISTS = {
     "worklog": Kind.WORKLOG,
     "todos": Kind.TODO,
 }
+# Each value becomes a note that starts with the label.
+_FACTS = {
+    "client": "Client",
+    "repo": "Repository",
+    "databases": "Database",
+    "environments": "Environment",
+    "contacts": "Contact",
+    "links": "Link",
+}
+_BOOKKEEPING = ("id", "name", "path", "status", "archived", "createdAt", "lastUsedAt")
 
 
-def _choose(path: str, projects: Any, root: str, name: str | None) -> dict[str, Any]:
+def is_projects_file(value: Any) -> bool:
+    return isinstance(value, dict) and "projects" in value
+
+
+def _choose(path: Path, projects: Any, root: str, name: str | None) -> dict[str, Any]:
     if not isinstance(projects, list) or not all(isinstance(project, dict) for project in projects):
         raise BadFile(f"{path}: `projects` must be a list of objects")
     for project in projects:
-        place = os.path.expanduser(str(project.get("path")).replace("\0", ""))
-        named = name and texts.key(name) in (texts.key(str(project.get("name"))), texts.key(str(project.get("id"))))
-        if named or (not name and os.path.isabs(place) and os.path.realpath(place) == root):
+        if name:
+            is_wanted = texts.key(name) in (texts.key(str(project.get(key))) for key in ("name", "id"))
+        else:
+            # Not pathlib, whose `expanduser` fails on the name of a user who is not on this machine.
+            place = os.path.expanduser(texts.storable(str(project.get("path"))).replace("\0", ""))
+            is_wanted = os.path.isabs(place) and os.path.realpath(place) == root
+        if is_wanted:
             return dict(project)
     names = ", ".join(str(project.get("name")) for project in projects) or "none"
     wanted = f"is called {name!r}" if name else f"has the path {root}"
@@ -38,21 +57,38 @@ def _source(record: dict[str, Any], name: str) -> Source | None:
     return Source(*(checked_id(text_of(tag, key) or "unknown", f"`{key}`") for key in ("kind", "sessionId", "turnId")))
 
 
-def read(path: str, data: dict[str, Any], root: str, name: str | None) -> Batch:
-    project, batch = _choose(path, data["projects"], root, name), Batch("Ankita")
+def _add_listed(batch: Batch, owner: str, section: str, value: Any) -> None:
+    record = {"text": value} if isinstance(value, str) else value
+    text, at = text_of(record, "text"), time_of(record, "at")
+    entry = Entry(batch.id_for(FORMAT, owner, section, at, texts.key(text)), _LISTS[section], at, text)
+    entry = entry._replace(pinned=section == "conventions").tagged(_source(record, "source"))
+    if entry.kind == Kind.TODO:
+        entry = entry._replace(ref=text_of(record, "id"))
+    batch.add_record(entry, flag_of(record, "done"), time_of(record, "doneAt"), _source(record, "doneSource"))
+
+
+def _add_fact(batch: Batch, owner: str, section: str, value: Any) -> None:
+    words = spelled(value)
+    note = Entry(batch.id_for(FORMAT, owner, section, texts.key(words)), Kind.NOTE, "")
+    # An address book is not for a repository's history.
+    batch.add_record(note._replace(text=words and f"{_FACTS[section]}: {words}", personal=section == "contacts"))
+
+
+def read(path: Path, data: dict[str, Any], root: str, name: str | None) -> Batch:
+    project = _choose(path, data["projects"], root, name)
+    batch = Batch(FORMAT)
     with batch.record(f"{path}: summary"):
         owner = text_of(project, "id")
         if summary := text_of(project, "summary"):
-            batch.add(Entry(batch.id_for(owner, "summary"), Kind.NOTE, "", summary, pinned=True))
-    for section, kind in _LISTS.items():
-        if not isinstance(records := project.get(section) or [], list):
+            batch.add_record(Entry(batch.id_for(FORMAT, owner, "summary"), Kind.NOTE, "", summary, pinned=True))
+    for section in (*_LISTS, *_FACTS):
+        if section in _LISTS and not isinstance(project.get(section) or [], list):
             raise BadFile(f"{path}: `{section}` must be a list")
-        for number, value in enumerate(records, 1):
+        add = _add_listed if section in _LISTS else _add_fact
+        for number, value in enumerate(list_of(project, section), 1):
             with batch.record(f"{path}: {section}, record {number}"):
-                record = {"text": value} if isinstance(value, str) else value
-                text, at = text_of(record, "text"), time_of(record, "at")
-                entry = Entry(batch.id_for(owner, section, at, texts.key(text)), kind, at, text)
-                entry = entry._replace(pinned=section == "conventions").tagged(_source(record, "source"))
-                done = kind == Kind.TODO and text_of(record, "done").lower() in ON
-                batch.add_todo(entry, done, time_of(record, "doneAt"), _source(record, "doneSource"))
+                add(batch, owner, section, value)
+    for key, value in project.items():
+        if value and key not in (*_LISTS, *_FACTS, *_BOOKKEEPING, "summary"):
+            batch.skip("is not a field that gitproj knows", f"`{key[:40]}`", path)
     return batch

@@ -1,11 +1,11 @@
-"""What the importers share: reading a source file, and collecting checked entries."""
+"""What the importers share: reading a source file and its fields, and collecting checked entries."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from gitproj import clock
 from gitproj import text as texts
@@ -17,19 +17,17 @@ MAX_SOURCE_BYTES = 50_000_000
 MAX_ENTRIES = 50_000
 MAX_CHARACTERS = 100_000
 NOTHING_IMPORTED = "nothing was imported; fix that record and run the command again"
+SUPERSEDED = "superseded"
 
 
-def read_text(path: str) -> str:
+def read_text(path: Path) -> str:
     try:
-        return (
-            texts.decode(read_regular(os.path.realpath(path), MAX_SOURCE_BYTES))
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-        )
+        text = texts.decode(read_regular(str(path.resolve()), MAX_SOURCE_BYTES))
     except UnicodeDecodeError as error:
         raise BadFile(f"{path} is not UTF-8 text (byte {error.start})", "save it as UTF-8") from None
     except ValueError as error:
         raise BadFile(f"{path} {error}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def text_of(record: Any, name: str) -> str:
@@ -40,6 +38,16 @@ def text_of(record: Any, name: str) -> str:
     return "" if value is None else str(value).strip()
 
 
+def flag_of(record: Any, name: str) -> bool:
+    return text_of(record, name).lower() in texts.ON
+
+
+def list_of(record: dict[str, Any], name: str) -> list[Any]:
+    """A single value counts as a list of one."""
+    value = record.get(name) or []
+    return value if isinstance(value, list) else [value]
+
+
 def time_of(record: Any, name: str) -> str:
     """Empty where the record has no date."""
     value = text_of(record, name)
@@ -48,36 +56,86 @@ def time_of(record: Any, name: str) -> str:
     return value and clock.parse(value)
 
 
+def spelled(value: Any) -> str:
+    """A value of any shape, as a person would write it."""
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(spelled, value)))
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {words}" for name, inner in value.items() if (words := spelled(inner)))
+    return "" if value is None else str(value).strip()
+
+
+def facts(record: dict[str, Any], labels: dict[str, str]) -> str:
+    """A line such as `Labels: ui, bug` for each of these fields that the record has."""
+    return "\n".join(f"{label}: {words}" for name, label in labels.items() if (words := spelled(record.get(name))))
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+class Skipped(NamedTuple):
+    """Something that was left out. Many can share one `why`, so what tells them apart goes in `subject`."""
+
+    where: str
+    subject: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.subject} {self.why}"
+
+
+class WholeFileNote(NamedTuple):
+    """The one note that the first release made of a Markdown file."""
+
+    id: str
+    text_print: str
+
+
 class Batch:
+    """What one source holds."""
+
     def __init__(self, format_name: str) -> None:
         self.format = format_name
         self.entries: list[Entry] = []
-        self.skipped: list[str] = []
+        self.skipped: list[Skipped] = []
         self.secrets = 0
+        # Whether the records are whole, and so may bring the descriptions of entries that are here up to date.
+        self.whole = True
+        # Ids of records that the source has deleted or never meant to keep. Their todos are closed.
+        self.gone: set[str] = set()
+        # By an entry's id: where it was read, and what the first release made of its file.
+        self.places: dict[str, str] = {}
+        self.whole_file_notes: dict[str, WholeFileNote] = {}
+        self._successions: list[tuple[str, str]] = []
         self._where = ""
-        self._origins: Counter[tuple[str, ...]] = Counter()
+        self._origins: Counter[str] = Counter()
+        self._position = 0
 
     @contextmanager
-    def record(self, where: str) -> Iterator[None]:
+    def record(self, where: str | Path) -> Iterator[None]:
         """A ValueError in the block fails the import, naming this record."""
-        self._where = where
+        outer, self._where = self._where, str(where)
         try:
             yield
         except (ValueError, RecursionError) as error:
             cause = f"not valid JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
             raise BadFile(f"{where}: {cause}", NOTHING_IMPORTED) from None
+        finally:
+            self._where = outer
 
-    def skip(self, why: str) -> None:
-        self.skipped.append(f"{self._where}: {why}")
+    def skip(self, why: str, subject: str = "it", where: str | Path = "") -> None:
+        self.skipped.append(Skipped(str(where or self._where), subject, why))
 
     def id_for(self, *origin: str) -> str:
         """The same on every machine and every run. Records that share an origin stay apart by their order."""
-        self._origins[origin] += 1
-        return derived_id(self.format, *origin, str(self._origins[origin]))
+        key = derived_id(*origin)
+        self._origins[key] += 1
+        return derived_id(*origin, str(self._origins[key]))
 
     def add(self, entry: Entry) -> bool:
         if not entry.text.strip() and entry.kind != Kind.CLOSING:
-            self.skip("it has no text")
+            self.skip("has no text")
             return False
         if (length := len(entry.text) + len(entry.why) + len(entry.description)) > MAX_CHARACTERS:
             raise ValueError(f"it has {length:,} characters; the limit is {MAX_CHARACTERS:,}")
@@ -85,13 +143,37 @@ class Batch:
             raise ValueError(f"one import takes at most {MAX_ENTRIES:,} entries")
         entry, secrets = entry.redacted()
         self.entries.append(entry)
+        self.places[entry.id] = self._where
         self.secrets += secrets
         return True
 
-    def add_todo(self, todo: Entry, done: bool, done_at: str = "", done_by: Source | None = None) -> None:
-        if self.add(todo) and done:
-            self.add(
-                Entry(derived_id(todo.id, Kind.CLOSING), Kind.CLOSING, done_at or todo.at, closes=todo.id).tagged(
-                    done_by
-                )
-            )
+    def add_record(self, entry: Entry, done: bool = False, done_at: str = "", done_by: Source | None = None) -> None:
+        """Add another tool's record at the next position, with the closing of a todo that is `done`."""
+        if entry.kind != Kind.WORKLOG:
+            self._position += 1
+            entry = entry._replace(order=self._position, in_progress=entry.in_progress and not done)
+        if self.add(entry) and done and entry.kind == Kind.TODO:
+            self.add(closing_of(entry, done_at or entry.at).tagged(done_by))
+
+    def supersede(self, old: str, new: str) -> None:
+        """Note that one decision replaces another. Both are named by their `ref`, and may not be read yet."""
+        if old != new:
+            self._successions.append((old, new))
+
+    def link_decisions(self, start: int = 0) -> None:
+        """Apply what `supersede` noted to the entries from `start` on, among which a `ref` names one decision."""
+        entries = self.entries
+        places = {entries[at].ref: at for at in range(start, len(entries)) if entries[at].kind == Kind.DECISION}
+        for old_ref, new_ref in self._successions:
+            if old_ref in places and new_ref in places:
+                old, new = entries[places[old_ref]], entries[places[new_ref]]
+                # A proposal replaces nothing until it is accepted.
+                if new.withdrawn in ("", SUPERSEDED) and old.id not in new.replaced_ids:
+                    first, *others = *new.replaced_ids, old.id
+                    entries[places[new_ref]] = new._replace(replaces=first, also_replaces=tuple(others))
+                    entries[places[old_ref]] = old._replace(withdrawn=old.withdrawn or SUPERSEDED)
+        self._successions.clear()
+
+
+def closing_of(todo: Entry, at: str) -> Entry:
+    return Entry(derived_id(todo.id, Kind.CLOSING), Kind.CLOSING, at, closes=todo.id)

@@ -1,5 +1,6 @@
 """gitproj's own `export --json`."""
 
+from pathlib import Path
 from typing import Any
 
 from gitproj.errors import BadFile
@@ -9,6 +10,8 @@ from gitproj.store.parse import entry_from
 from gitproj.store.safeyaml import MAX_DEPTH, Bare
 from gitproj.transfer.export import FORMAT
 from gitproj.transfer.importers.batch import Batch, text_of
+
+NAME = "gitproj export"
 
 
 def _as_typed(value: Any, depth: int = 1) -> Any:
@@ -22,14 +25,14 @@ def _as_typed(value: Any, depth: int = 1) -> Any:
     return Bare(str(value).lower()) if isinstance(value, int | float) else value
 
 
-def read(path: str, export: dict[str, Any]) -> Batch:
+def read(path: Path, export: dict[str, Any]) -> Batch:
     if export["gitproj"] not in (FORMAT, str(FORMAT)):
         raise BadFile(
             f"{path} has export format {export['gitproj']!r:.20}; this gitproj reads {FORMAT}", "upgrade gitproj"
         )
     if not isinstance(export.get("entries"), list):
         raise BadFile(f"{path}: `entries` must be a list")
-    batch = Batch("gitproj export")
+    batch = Batch(NAME)
     for number, record in enumerate(export["entries"], 1):
         with batch.record(f"{path}: entry {number}"):
             if (kind := text_of(record, "kind")) not in (*SHOWN_KINDS, Kind.CLOSING):

@@ -1,117 +1,158 @@
-"""A Markdown checklist, and a folder of Markdown notes."""
+"""Markdown files: telling what each one is, and keeping a document as one note."""
 
-import os
 import re
-from typing import Any
+from itertools import groupby
+from pathlib import Path
 
 from gitproj import text as texts
 from gitproj.errors import BadFile
-from gitproj.store.entry import Entry, Kind
-from gitproj.store.safeyaml import YamlError, load_items
-from gitproj.transfer.importers.batch import Batch, read_text, text_of, time_of
+from gitproj.store.entry import Entry, Kind, climbs, text_print
+from gitproj.transfer.importers import backlog, decisions, items, statuses
+from gitproj.transfer.importers.batch import Batch, WholeFileNote, facts, list_of, paragraphs, spelled
+from gitproj.transfer.importers.document import ITEM, Document, Shape, date_or_skip, documents_in, headline, is_markdown
+from gitproj.transfer.importers.items import FORMAT
 
-_ITEM = re.compile(r"(\s*)(?:[-*+•–]|\d{1,9}[.)])\s*\[\s?([xX✓✔/~-]?)\s?\](?![(\[:])\s*(.*)")
-_FRONT_LINES = 200
-_BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])\s")
-_INDEX_LINE = re.compile(r"\s*(?:#.*|[-*] \[[^\]]*\]\([^)]*\).*)?")
-
-
-def has_checklist(text: str) -> bool:
-    return any(map(_ITEM.match, text.split("\n")))
-
-
-def front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """A file's leading YAML block, which is empty if there is none, and the rest. Raises ValueError."""
-    lines = text.lstrip().split("\n")
-    ends = (number for number, line in enumerate(lines) if number and line.rstrip() in ("---", "..."))
-    if lines[0].rstrip() != "---" or (end := next(ends, None)) is None:
-        return {}, text.strip()
-    body = "\n".join(lines[end + 1 :]).strip()
-    try:
-        values = [item.value for item in load_items("\n".join(lines[:end]))]
-    except YamlError:
-        # People and tools leave `@name` and `a: b` unquoted. Only one-line values at the top are needed here.
-        pairs = [line.partition(":") for line in lines[1:end][:_FRONT_LINES] if re.match(r"[\w-]+:", line)]
-        if not pairs or any(line.startswith("<<<<<<< ") for line in lines):
-            raise
-        values = [{name: _scalar(value.strip(), lines, name) for name, _, value in pairs}]
-    fields = values[0] if values and isinstance(values[0], dict) else {}
-    return {name.lower(): value for name, value in fields.items()}, body
+_INSTRUCTIONS = re.compile(
+    r"(agents?|claude|gemini|memory|(cursor|cline|windsurf)rules)( local| override)?( md)?"
+    r"|(\w+ ){0,2}(rules|conventions|guidelines|instructions)"
+)
+# Front matter that has a place of its own in an entry. The rest goes into the description.
+_READ_FIELDS = ("description", "summary", "title", "id", "name", "type", "metadata", "date", "created", "paths")
+# A title this short names a subject and says nothing about it, so a short first paragraph is added to it.
+_SUBJECT_WORDS = 3
+_MAX_LEAD = 160
 
 
-def _scalar(typed: str, lines: list[str], name: str) -> Any:
-    """The value as YAML reads it by itself, with its continuation lines; else as it was typed."""
-    start = next(number for number, line in enumerate(lines) if line.startswith(f"{name}:"))
-    end = next(number for number in range(start + 1, len(lines)) if not lines[number].startswith((" ", "\t")))
-    try:
-        return load_items("\n".join(lines[start:end]))[0].value[name]
-    except YamlError, TypeError, KeyError:
-        return typed
+def is_readable(path: Path, text: str) -> bool:
+    """Any text is Markdown, so a file with another format's suffix has to show a checkbox."""
+    if "\0" in text:
+        return False
+    if is_markdown(path) or path.suffix.lower() in ("", ".txt"):
+        return True
+    return any(item and item["box"] for item in map(ITEM.match, text.split("\n")))
 
 
-def markdown_files(folder: str) -> list[str]:
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-        found += [os.path.join(parent, name) for name in names if name.lower().endswith(".md") and name[0] != "."]
-    return sorted(found)
+def _is_personal(document: Document) -> bool:
+    """Claude Code marks a memory about its user with `type: user`, at the top or under `metadata`."""
+    types = f"type: {document.field('type')}\n{document.field('metadata')}"
+    if re.search(r"""(?im)\btype:\s*["']?user\b(?![ -]\w)""", types):
+        return True
+    if document.field("personal", "private").lower() in texts.ON:
+        return True
+    path = document.path.resolve()
+    return path.stem.lower().endswith(".local") or path == (Path.home() / ".claude" / "CLAUDE.md").resolve()
 
 
-def _add_checklist(batch: Batch, path: str, text: str) -> None:
-    # Each item: its line, its indentation, its mark, the lines of its text, and the lines below it.
-    items: list[tuple[int, int, str, list[str], list[str]]] = []
-    fence, inside = "", False
-    for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
-        stripped = line.strip()
-        below = inside and len(line) - len(line.lstrip()) > items[-1][1]
-        if fence or stripped.startswith(("```", "~~~", "<!--")):
-            opening = "" if fence else "-->" if stripped.startswith("<") else stripped[:3]
-            fence = "" if (fence or opening) in stripped[len(opening) :] else fence or opening
-            if below:
-                items[-1][4].append(stripped)
-        elif item := _ITEM.match(line):
-            items.append((number, len(item[1]), item[2], [item[3].strip()], []))
-            inside = True
-        elif below and stripped:
-            wrapped = not items[-1][4] and not _BULLET.match(line) and number == items[-1][0] + len(items[-1][3])
-            (items[-1][3] if wrapped else items[-1][4]).append(stripped)
-        elif stripped:
-            inside = False
-            if _BULLET.match(line):
-                batch.skipped.append(f"{path}: line {number}: a list item with no checkbox")
-    for number, _, mark, words, details in items:
-        with batch.record(f"{path}: line {number}"):
-            title = " ".join(words)
-            todo = Entry(batch.id_for(texts.key(title)), Kind.TODO, "", title, description="\n".join(details))
-            batch.add_todo(todo, done=mark not in ("", "/"))
+def _paths(document: Document) -> tuple[str, ...]:
+    """The globs to which a rule applies, as Claude Code, Cursor and Copilot name them."""
+    typed = [spelled(value) for name in ("paths", "globs", "applyto") for value in list_of(document.fields, name)]
+    globs = [glob.strip() for listed in typed for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", listed)]
+    return tuple(glob for glob in globs if glob.strip("*/") and not climbs(glob))
 
 
-def _add_note(batch: Batch, path: str, text: str) -> None:
+def _listed_kind(document: Document) -> Kind | None:
+    """What the file's plain list items are, if it is read item by item."""
+    name = statuses.words(document.path.stem)
+    if (kind := items.kind_named(name)) in (Kind.TODO, Kind.DECISION) and "name" not in document.fields:
+        return kind
+    if document.field("description", "summary"):
+        return None
+    if _INSTRUCTIONS.fullmatch(name):
+        return Kind.NOTE
+    if kind := items.kind_named(document.title):
+        return kind
+    if _INSTRUCTIONS.fullmatch(statuses.words(document.title)):
+        return Kind.NOTE
+    has_prose = any(block.shape in (Shape.PARAGRAPH, Shape.OTHER) for block in document.blocks)
+    if not has_prose and items.has_checkbox(document, document.blocks):
+        return Kind.TODO
+    is_index = name in ("readme", "index") and not has_prose
+    return Kind.NOTE if is_index or not (document.title or document.fields) else None
+
+
+def _headline(document: Document) -> str:
+    if summary := document.field("description", "summary"):
+        return headline(summary)
+    content = [block for block in document.blocks if block.shape not in (Shape.HEADING, Shape.COMMENT)]
+    lead = headline(document.text(content[0])) if content else ""
+    if not (title := document.title):
+        return lead or document.field("name")
+    is_subject = len(title.split()) <= _SUBJECT_WORDS or len(content) == 1
+    if content and content[0].shape == Shape.PARAGRAPH and is_subject and len(document.text(content[0])) <= _MAX_LEAD:
+        return f"{title}: {lead}"
+    return headline(title)
+
+
+def _add_document(batch: Batch, document: Document, base: Entry) -> None:
+    text = _headline(document)
+    # It stays the same note when its body changes.
+    note_id = batch.id_for(FORMAT, "document", document.path.name, texts.key(text))
+    labels = {name: name.capitalize() for name in document.fields if name not in _READ_FIELDS}
+    description = paragraphs(document.body.strip(), facts(document.fields, labels))
+    if summary := document.field("description", "summary"):
+        description = paragraphs(
+            document.field("title"), "" if text == " ".join(summary.split()) else summary, description
+        )
+    note = base._replace(id=note_id, text=text, description="" if description == text else description)
+    batch.add_record(note._replace(ref=document.field("id", "name") or document.path.stem))
+    if not summary:
+        items.add_checkboxes(batch, document, base)
+
+
+def _add(batch: Batch, document: Document) -> str:
+    """Returns the name of the format that the file turned out to have."""
+    if backlog.is_record(document):
+        folder = document.path.resolve().parent
+        backlog.add(batch, document, folder.name, backlog.config_of(folder.parent))
+        return backlog.FORMAT
+    base = Entry("", Kind.NOTE, "", personal=_is_personal(document), paths=_paths(document))
+    records = [] if base.personal else decisions.records_in(document)
+    if records:
+        for record in records:
+            with batch.record(document.path if record.is_whole_file else document.where(record.blocks[0].start)):
+                decisions.add(batch, record)
+        taken = {block.start for record in records for block in record.blocks}
+        items.add_all(batch, document, [block for block in document.blocks if block.start not in taken], base)
+        return decisions.FORMAT
+    base = base._replace(at=date_or_skip(batch, document.field("date", "created")))
+    if kind := _listed_kind(document):
+        items.add_all(batch, document, document.blocks, base._replace(kind=kind))
+    else:
+        _add_document(batch, document, base)
+    return FORMAT
+
+
+def _add_file(batch: Batch, document: Document) -> str:
+    entries, skipped = len(batch.entries), len(batch.skipped)
+    with batch.record(document.path):
+        format_name = _add(batch, document)
+        if len(batch.entries) == entries and len(batch.skipped) == skipped:
+            batch.skip("has no text")
+    whole = document.body.strip() or document.field("description", "title")
+    note = Entry(batch.id_for(FORMAT, document.path.name, texts.key(whole)), Kind.NOTE, "", whole)
+    former = WholeFileNote(note.id, text_print(note))
+    batch.whole_file_notes |= {entry.id: former for entry in batch.entries[entries:]}
+    return format_name
+
+
+def read_file(path: Path, text: str) -> Batch:
+    batch = Batch(FORMAT)
     with batch.record(path):
-        fields, body = front_matter(text)
-        if os.path.basename(path) == "MEMORY.md" and all(map(_INDEX_LINE.fullmatch, body.split("\n"))):
-            batch.skip("it only lists the other notes")
-            return
-        summary = text_of(fields, "description") or text_of(fields, "title")
-        at = time_of(fields, "date") or time_of(fields, "created")
-        note_id = batch.id_for(os.path.basename(path), texts.key(body or summary))
-        batch.add(Entry(note_id, Kind.NOTE, at, body or summary, description=summary if body else ""))
-
-
-def read_file(path: str, text: str) -> Batch:
-    batch = Batch("Markdown")
-    (_add_checklist if has_checklist(text) else _add_note)(batch, path, text)
+        document = Document(path, text)
+    batch.format = _add_file(batch, document)
+    batch.link_decisions()
     return batch
 
 
-def read_folder(folder: str) -> Batch:
-    batch = Batch("Markdown")
-    if not (paths := markdown_files(folder)):
+def read_folder(folder: Path) -> Batch:
+    batch = Batch(FORMAT)
+    formats = set()
+    # Decision records are numbered within their folder.
+    for _, documents in groupby(documents_in(batch, folder), key=lambda document: document.path.parent):
+        start = len(batch.entries)
+        formats |= {_add_file(batch, document) for document in documents}
+        batch.link_decisions(start)
+    if not formats:
         raise BadFile(f"{folder} holds nothing that gitproj imports", "`gitproj import --help` lists the formats")
-    for path in paths:
-        if os.path.islink(path):
-            batch.skipped.append(f"{path}: it is a symbolic link")
-        else:
-            is_todo_file = os.path.basename(path).lower() in ("todo.md", "todos.md")
-            (_add_checklist if is_todo_file else _add_note)(batch, path, read_text(path))
+    batch.format = " and ".join(sorted(formats))
     return batch
