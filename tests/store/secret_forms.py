@@ -35,7 +35,12 @@ def made_up(slot: str, rng: random.Random) -> str:
 
     word, other, third = rng.sample(WORDS, 3)
     number = rng.randrange(10, 2030)
-    url_safe = [f"{word}{number}", f"{word.title()}{other.title()}{number}", f"{word}_{other}{number}", drawn(BASE62, 16)]
+    url_safe = [
+        f"{word}{number}",
+        f"{word.title()}{other.title()}{number}",
+        f"{word}_{other}{number}",
+        drawn(BASE62, 16),
+    ]
     with_symbols = [f"{word.title()}{number}!", f"{word.title()}@{number}", f"{drawn(BASE62, 6)}#{drawn(BASE62, 5)}%7"]
     token = drawn(BASE62, rng.choice([24, 32, 40, 48]))
     made = {
