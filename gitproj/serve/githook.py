@@ -35,13 +35,6 @@ def _stage(checkout: Checkout) -> list[str]:
     return [f"not staged: {why}" for why in publish.stage(checkout, wait=_LOCK_WAIT, by_hook=True).refused]
 
 
-def pushed_revisions(listing: str) -> list[str]:
-    """From pre-push's lines of `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID`. Empty when only refs are deleted."""
-    rows = [row for line in listing.splitlines() if len(row := line.rsplit(None, 3)) == 4]
-    sent, there = ([row[n] for row in rows if row[n].isalnum() and row[n].strip("0")] for n in (1, 3))
-    return [*sent, "--not", "--remotes", *there] if sent else []
-
-
 def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *_: str) -> tuple[int, str]:
     """The exit code, and what to tell the user. Hooks that version 0.1.0 installed do not name the remote."""
     said = []
@@ -51,10 +44,10 @@ def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *
         try:
             if event == "pre-commit":
                 said += _stage(checkout)
-            elif revisions := pushed_revisions(listing):
-                from gitproj.sharing.outgoing import push_objections
+            elif listing.strip():
+                from gitproj.sharing.push_check import push_objections
 
-                for objection in push_objections(checkout, revisions):
+                for objection in push_objections(checkout, remote_name, remote_url, listing):
                     said.append(f"push stopped: {objection}")
                     code = STOP_THE_PUSH
         except Exception as error:  # one project's failure must not hide another's objection
