@@ -12,7 +12,9 @@ from gitproj.errors import GitprojError, describe
 from gitproj.serve.programs import serve
 
 
-def hook(host: Annotated[str, typer.Argument(metavar="HOST", help="claude, codex or gemini.")]) -> None:
+def hook(
+    host: Annotated[str, typer.Argument(metavar="HOST", help="An assistant's name, as for `gitproj install`.")],
+) -> None:
     """Handle one hook payload from an assistant, on stdin. It always exits 0. `gitproj install` sets this up."""
     raise typer.Exit(serve("hook", [host], common.chosen.project))
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from gitproj.errors import GitError, StateError
 from gitproj.git import history, origins
 from gitproj.git.origins import Origin
-from gitproj.git.repo import default_branches
+from gitproj.git.repo import trusted_tips
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.worklog import tracked_files
 from gitproj.store.entry import FOLDERS, Entry, Kind
@@ -58,7 +58,7 @@ def _from_teammates(checkout: Checkout, entries: list[Entry]) -> set[str]:
 def _first_commits(checkout: Checkout, wanted: set[str]) -> dict[str, Origin]:
     """Publishing folds a branch's lines into a new file at each commit. A line that only moved was not brought."""
     # A stranger chooses the subjects on their own branch, even of a commit whose entries the user has accepted.
-    tips = default_branches(checkout.git) if checkout.for_assistant else [checkout.head().commit]
+    tips = trusted_tips(checkout.git) if checkout.for_assistant else [checkout.head().commit]
     if not any(tips):
         return {}
     folder = f"{checkout.index.prefix}{FOLDERS[Kind.WORKLOG]}/"

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from textual.events import Key
 
-from gitproj.cli.review import Review, outline
+from gitproj.cli.review import Review, contents, outline
 from gitproj.memory.detect import detect
 from tests.support import texts
 
@@ -215,7 +215,7 @@ def test_removed_text_that_a_push_would_send_is_shown_until_it_is_rewritten(repo
     async def steps(press):
         screen = words(await press("x", "y", on="Regretted"))
         assert "still on their way out" in screen
-        assert "unpushed note Regretted" in screen
+        assert "unpushed note (removed) Regretted" in screen
         assert "Regretted" not in await press("x", "y", on="Regretted")
 
     drive(repo, steps)
@@ -248,3 +248,39 @@ def test_a_filter_typed_at_speed_does_not_act(repo):
 
     asyncio.run(main())
     assert texts(repo.project.todos()) == ["Mend the fence"]
+
+
+def test_the_removal_of_a_pushed_entry_can_be_published(repo, remote):
+    repo.project.add_note("Outdated")
+    repo.project.commit()
+    repo.git("push", "-q")
+
+    async def steps(press):
+        assert "1 removal" in await press("x", "y", on="Outdated")
+        assert "Publish 1 removal" in await press("p")
+        assert "will go with" not in await press("y")
+
+    drive(repo, steps)
+    assert "notes/" not in repo.git("ls-tree", "-r", "HEAD")
+
+
+def test_what_else_a_push_would_send_is_named(repo, remote):
+    repo.write(".ankita/notes/draft.txt", "not an entry")
+    repo.git("add", "-f", ".ankita/notes/draft.txt")
+    repo.git("commit", "-qm", "A draft")
+
+    async def steps(press):
+        assert "also publishes .ankita/notes/draft.txt" in await press()
+
+    drive(repo, steps)
+
+
+def test_an_assistant_with_a_terminal_is_not_shown_what_is_held_back(repo):
+    repo.git("switch", "-qc", "pr")
+    repo.write(".ankita/notes/theirs.yaml", "- from a stranger\n")
+    repo.git("add", "-f", ".ankita/notes")
+    repo.git("commit", "-qm", "Theirs")
+    checkout = detect(str(repo.path)).checkout()
+    assert "stranger" in repr(contents.read(checkout))
+    checkout.for_assistant = True
+    assert "stranger" not in repr(contents.read(checkout))

@@ -9,9 +9,15 @@ from gitproj import text
 from gitproj.cli import output
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.requests import with_requests
-from gitproj.sharing import outgoing, overview, publish
+from gitproj.memory.view import oldest_first
+from gitproj.sharing import outgoing, overview
+from gitproj.sharing.outgoing import Outgoing
 from gitproj.sharing.overview import SessionSummary
 from gitproj.store.entry import Entry
+from gitproj.store.folder import NAME
+
+# Beside undone, removed and edited: by hand or by git, so that gitproj does not rewrite commits for it.
+CHANGED = "changed"
 
 
 class State(StrEnum):
@@ -30,14 +36,18 @@ class Item(NamedTuple):
     state: State
     # Whether publishing would commit it.
     due: bool = False
-    # The memory no longer has this text, and yet a push would send it.
-    stale: bool = False
+    # Set if the memory no longer has this text, and yet a push would send it: how it left the memory.
+    stale: str = ""
 
 
 class Contents(NamedTuple):
     # Newest first.
     items: list[Item]
     sessions: dict[str, SessionSummary]
+    # What else a push would send.
+    notices: list[str]
+    # Of published entries, and not committed yet. Publishing always takes them.
+    removals: int
 
     def matching(self, query: str) -> list[Item]:
         """The items that have every word somewhere, in their session's name included."""
@@ -60,36 +70,58 @@ def tally(items: Iterable[Item]) -> str:
     return ", ".join(f"{counts[state]:,} {state}" for state in State if counts[state])
 
 
-def _version(entry: Entry) -> tuple[object, ...]:
-    return entry.id, entry.text, entry.why, entry.description, entry.paths
-
-
 def read(checkout: Checkout) -> Contents:
     memory = checkout.load()
-    entries = with_requests(checkout, outgoing.readable(memory, memory.everything()))
-    due = {entry.id for entry in publish.unpublished(checkout, memory).due}
+    going = outgoing.outgoing(checkout, memory)
+    if checkout.for_assistant:  # some give their shell a terminal
+        memory = memory.without_held()
     tracked: set[str] = set()
     edited: set[str] = set()
-    sent: dict[tuple[object, ...], Item] = {}
+    removals = 0
     if checkout.repo:
         tracked = checkout.index.tracked()
         edited = checkout.index.modified()
-        going = outgoing.outgoing(checkout, memory)
-        for state, versions in ((State.STAGED, going.staged), (State.UNPUSHED, going.unpushed)):
-            sent |= {_version(entry): Item(entry, state, stale=True) for entry in versions}
+        removals = _removals(checkout, edited)
+    due = {entry.id for entry in going.private + going.staged}
+    staged = {entry.id for entry in going.staged}
+    unpushed = {entry.id for entry in going.unpushed}
 
-    items = []
-    for entry in entries:
-        if on_its_way := sent.pop(_version(entry), None):
-            state = on_its_way.state
-        elif entry.file in edited:
-            state = State.EDITED
-        elif entry.file in tracked:
-            state = State.PUSHED
-        else:
-            state = State.PRIVATE
-        is_due = entry.id in due or state == State.STAGED or entry.file in edited
-        items.append(Item(entry._replace(held=entry.id in memory.held), state, is_due))
-    items += sent.values()
+    def state(entry: Entry) -> State:
+        if entry.id in staged:
+            return State.STAGED
+        if entry.id in unpushed:
+            return State.UNPUSHED
+        if entry.file in edited:
+            return State.EDITED
+        return State.PUSHED if entry.file in tracked else State.PRIVATE
+
+    # A push also sends the log lines that have grown too old for `log/`.
+    by_id = {
+        entry.id: entry for entry in going.unpushed + going.staged + outgoing.readable(memory, memory.everything())
+    }
+    entries = with_requests(checkout, oldest_first(by_id.values()))
+    entries = [entry._replace(held=True) if entry.id in memory.held else entry for entry in entries]
+    items = [Item(entry, state(entry), entry.id in due) for entry in entries]
+    items += [Item(one.entry, State(one.state), stale=one.fate or CHANGED) for one in going.leftovers]
     sessions = {summary.session: summary for summary in overview.summaries(checkout, entries)}
-    return Contents(items[::-1], sessions)
+    return Contents(items[::-1], sessions, _notices(going, removals), removals)
+
+
+def _removals(checkout: Checkout, edited: set[str]) -> int:
+    """Log files also go when they are folded, so a removed line is counted by the record that hides it."""
+    staged = checkout.index.differing_from(checkout.head().commit)
+    gone = {name for name in staged | edited if not name.startswith("log/") and not checkout.store.exists(name)}
+    return len(gone) + sum(name.startswith("undone/") for name in staged - gone)
+
+
+def _notices(going: Outgoing, removals: int) -> list[str]:
+    notices = [f"A push also publishes {NAME}/{name}, which is not an entry." for name in going.other_files]
+    if going.old_logs:
+        logs = text.count(going.old_logs, "earlier log file")
+        notices.append(f"A first push also publishes {logs}; `gitproj log --all` lists their lines.")
+    for name, entries in going.other_remotes:
+        more = text.count(len(entries), "more entry")
+        notices.append(f"A push to {name} would publish {more}; `gitproj outgoing --remote {name}` lists them.")
+    if removals:
+        notices.append(f"{text.count(removals, 'removal')} of published entries will go with the next p.")
+    return notices

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitproj import clock, text
 from gitproj.cli import output
-from gitproj.cli.review.contents import Contents, Item, State, tally
+from gitproj.cli.review.contents import CHANGED, Contents, Item, State, tally
 from gitproj.store.entry import Kind
 
 # Long lists come a page at a time, so that a large store draws as fast as a small one.
@@ -15,6 +15,7 @@ _NAME = 160
 
 
 class Role(Enum):
+    NOTICE = auto()
     STALE = auto()
     HELD = auto()
     MANUAL = auto()
@@ -47,7 +48,9 @@ _TITLES = {
     Role.HELD: "Held back from assistants",
     Role.MANUAL: "Manual entries",
 }
+_BY_HAND = "This was changed by hand or by git. To keep it from a push, amend or rebase the commit that holds it."
 _ADVICE = {
+    Role.NOTICE: "`gitproj outgoing` prints all that a push would publish.",
     Role.STALE: "The memory no longer says this, but git has it for the next push.\nx rewrites the unpushed commits.",
     Role.HELD: "These came in commits that are not on a trusted branch.\na shows them all to assistants.",
     Role.MANUAL: "What people wrote, edited or kept. Undo never takes these.\nEnter opens and closes a group.",
@@ -86,7 +89,13 @@ class Outline:
             rows.append(self._heading(role, session, members)._replace(is_open=is_open))
             if is_open:
                 rows += self._turns(key, session, members) if session else self._entries(key, members, depth=1)
-        return rows + more
+        notices, more_notices = self._page((Role.NOTICE,), self.contents.notices, depth=0)
+        return [
+            *(Row(Role.NOTICE, (Role.NOTICE, one), text.one_line(one)) for one in notices),
+            *more_notices,
+            *rows,
+            *more,
+        ]
 
     def _page[T](self, owner: Key, things: list[T], depth: int) -> tuple[list[T], list[Row]]:
         """The part of a list that is shown, and the row that offers the rest if there is any."""
@@ -126,14 +135,17 @@ class Outline:
         shown, more = self._page(owner, items, depth)
         for item in shown:
             key = (Role.ENTRY, item.entry.id, item.stale and item.entry.text)
-            yield Row(Role.ENTRY, key, output.said(item.entry), items=(item,), depth=depth)
+            title = output.said(item.entry)
+            if item.stale:
+                title = f"({item.stale}) {title}"
+            yield Row(Role.ENTRY, key, title, items=(item,), depth=depth)
         yield from more
 
     def about(self, row: Row) -> str:
         """What the pane under the list says of a row. It has in full whatever the row had to shorten."""
         if row.role == Role.ENTRY:
             [item] = row.items
-            return _about_entry(item, row.title)
+            return _about_entry(item)
         if row.role == Role.TURN:
             return f"turn {row.turn}\nu undoes what this turn wrote. Enter opens and closes it."
         if row.role == Role.SESSION:
@@ -159,12 +171,12 @@ def _grouped(items: list[Item]) -> dict[tuple[Role, str], list[Item]]:
     return {group: members for group, members in groups.items() if members}
 
 
-def _about_entry(item: Item, in_row: str) -> str:
+def _about_entry(item: Item) -> str:
     entry = item.entry
     lines = [_joined([entry.id, entry.source_kind or "manual", clock.age(entry.at), entry.branch])]
     if item.stale:
-        lines.append(_ADVICE[Role.STALE])
-    if (whole := output.said(entry, whole=True)) != in_row:
+        lines.append(_BY_HAND if item.stale == CHANGED else _ADVICE[Role.STALE])
+    if (whole := output.said(entry, whole=True)) != output.said(entry):
         lines.append(whole)
     if entry.description:
         lines.append(entry.description)

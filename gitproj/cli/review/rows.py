@@ -18,6 +18,7 @@ _COLORS = {
     State.UNPUSHED: "yellow",
     State.PUSHED: "bright_blue",
 }
+_STYLES = {Role.MORE: "dim", Role.NOTICE: "yellow", Role.STALE: "bold red"}
 _ARROWS = {True: "▼ ", False: "▶ ", None: "  "}
 _NARROWEST = 16
 
@@ -79,7 +80,7 @@ def _drawn(row: Row, width: int) -> Text:
         style = ""
     else:
         label = Text(indent + _ARROWS[row.is_open])
-        style = "dim" if row.role == Role.MORE else "bold"
+        style = _STYLES.get(row.role, "bold")
     room = max(width - len(label), _NARROWEST)
     new_line = "\n" + " " * len(label)
     lines = wrap(row.title, room)

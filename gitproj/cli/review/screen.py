@@ -240,6 +240,7 @@ class Review(App[None]):
     def action_publish(self) -> None:
         """Only what is on the screen: not what the filter hides, nor what was written since it was read."""
         due = [item.entry for item in self.shown if item.due]
+        removals = self.outline.contents.removals
 
         def commit() -> str:
             done = publish.commit(self.checkout, only=due)
@@ -247,10 +248,12 @@ class Review(App[None]):
             return "\n".join([said, *(f"not published: {why}" for why in done.refused)])
 
         with self.reporting():
-            if not due:
+            if not (due or removals):
                 raise GitprojError("nothing that is shown is waiting to be published on this branch")
-            lines = [f"Publish {text.count(len(due), 'entry')} in a separate commit?", ""]
+            counts = {"entry": len(due), "removal": removals}
+            what = " and ".join(text.count(number, noun) for noun, number in counts.items() if number)
+            lines = [f"Publish {what} in a separate commit?", ""]
             lines += [f"{output.kind_of(entry):<9}{output.said(entry)}" for entry in due[:_LISTED_IN_DIALOG]]
             if len(due) > _LISTED_IN_DIALOG:
                 lines.append(f"and {len(due) - _LISTED_IN_DIALOG:,} more, which the screen lists")
-            self.confirm("\n".join(lines), lambda: self.with_terminal(commit))
+            self.confirm("\n".join(lines).strip(), lambda: self.with_terminal(commit))
