@@ -37,6 +37,8 @@ class Event(NamedTuple):
     prompt: str = ""
     reply: str = ""
     outcome: str = "done"
+    # What was said in the turn, from an assistant that keeps no transcript file.
+    journal: str = ""
     # The whole checklist, as (content, status).
     checklist: tuple[tuple[str, str], ...] | None = None
     task: Task | None = None
@@ -77,7 +79,7 @@ class Said(NamedTuple):
 
 
 def Adapter(host: str) -> Any:
-    return __import__("importlib").import_module(f"gitproj.assistants.{host}")
+    return __import__("gitproj.assistants.registry", fromlist=["get"]).get(host)
 
 
 def dig(value: Any, *keys: str) -> Any:

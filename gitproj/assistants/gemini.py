@@ -30,8 +30,8 @@ def event(payload: dict[str, Any]) -> Event | None:
     base = command_hooks.base_event(payload)
     if name == "SessionStart" and payload.get("source") == "clear":  # context given now would be dropped
         return base._replace(kind=Moment.FORGOT)
-    if name == "SessionStart":
-        return command_hooks.session_start(base, payload)
+    if name == "SessionStart":  # never `resumed`: a resume leaves the brief out of the history
+        return base._replace(kind=Moment.START)
     if name == "PreCompress" and payload.get("trigger") == "manual":
         return base._replace(kind=Moment.FORGOT)
     if name == "BeforeAgent":

@@ -95,6 +95,10 @@ class Plan:
         _, _, self.python_follows = before.rpartition("\n")
         self.hooks = File("hooks", str(path), text.replace(PYTHON, json.dumps(self.python)))
 
+    def drop_in_template(self, path: Path, template: str) -> None:
+        """A file of hooks that are argument lists."""
+        self.drop_in_hooks(path, read_template(template).replace('"@ARGUMENTS@"', json.dumps(self.hook_arguments())))
+
     def drop_in_plugin(self, path: Path, template: str) -> None:
         """A JavaScript plugin: the code that starts gitproj, then the assistant's own part."""
         start = read_template("forward.js").replace('"@MCP@"', json.dumps(self.mcp))

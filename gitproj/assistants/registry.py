@@ -12,6 +12,9 @@ MODULES = {
     "claude": "gitproj.assistants.claude",
     "codex": "gitproj.assistants.codex",
     "gemini": "gitproj.assistants.gemini",
+    "opencode": "gitproj.assistants.opencode",
+    "copilot": "gitproj.assistants.copilot",
+    "pi": "gitproj.assistants.pi",
 }
 
 

@@ -1,12 +1,12 @@
 """Whether gitproj is wired into an assistant, and whether that works."""
 
-import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitproj.assistants import registry
 from gitproj.assistants.plan import File, Hooks, Plan
 from gitproj.errors import GitprojError
+from gitproj.process import find_program
 from gitproj.setup.installed import Installed, command_of, plan_for, read_text
 from gitproj.state import settings
 from gitproj.state.sessions import Sessions
@@ -26,13 +26,20 @@ class Wiring(NamedTuple):
 
 
 def wiring(host: str) -> Wiring:
-    plan = plan_for(host)
-    found = bool(shutil.which(host)) or plan.folder.is_dir()
+    found = plan_for(host).folder.is_dir() or _is_on_path(host)
     state = Wiring(host, found, wired=False, last_fired=Sessions().marked(f"hook {host}"))
     try:
         return _examine(state, Installed(host))
     except (GitprojError, OSError) as error:
         return state._replace(problem=str(error), broken=True)
+
+
+def _is_on_path(program: str) -> bool:
+    try:
+        find_program(program)
+    except FileNotFoundError:
+        return False
+    return True
 
 
 def _examine(state: Wiring, installed: Installed) -> Wiring:

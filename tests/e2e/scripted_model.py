@@ -1,4 +1,4 @@
-"""A model that plays back steps, in the wire formats of the three assistants."""
+"""A model that plays back steps, in the wire formats that the assistants speak."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Call(NamedTuple):
-    """A step that calls a tool. Text is a reply, and a number is an HTTP error."""
+    """A step that calls a tool. Text is a reply, a number is an HTTP error, and a function gives a step."""
 
     tool: str
     arguments: dict | str
@@ -50,10 +50,33 @@ def _responses(step):
     ]
 
 
+def _chat(step):
+    if isinstance(step, Call):
+        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+        delta = {"tool_calls": [{"index": 0, "id": _id("call_"), "type": "function", "function": function}]}
+    else:
+        delta = {"content": step}
+    head = {"id": _id("chatcmpl-"), "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
+    why = "tool_calls" if isinstance(step, Call) else "stop"
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return [
+        head | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": None}]},
+        head | {"choices": [{"index": 0, "delta": {}, "finish_reason": why}], "usage": usage},
+    ]
+
+
 def _generated(step):
     part = {"functionCall": {"name": step.tool, "args": step.arguments}} if isinstance(step, Call) else {"text": step}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}
     return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 1, "totalTokenCount": 2}}]
+
+
+_FORMATS = {"/messages": _messages, "/responses": _responses, "/chat/": _chat, ":streamGenerate": _generated}
+
+
+def _streamed(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -78,11 +101,10 @@ class _Handler(BaseHTTPRequestHandler):
             )
         if ":generateContent" in self.path:
             return self.answer(200, json.dumps(_generated(step)[0]))
-        spell = _messages if "/messages" in self.path else _responses if "/responses" in self.path else _generated
-        events = [
-            f"event: {e['type']}\ndata: {json.dumps(e)}" if "type" in e else f"data: {json.dumps(e)}"
-            for e in spell(step)
-        ]
+        spell = next(spell for ending, spell in _FORMATS.items() if ending in self.path)
+        events = [_streamed(event) for event in spell(step)]
+        if spell is _chat:
+            events.append("data: [DONE]")
         self.answer(200, "\n\n".join(events) + "\n\n", "text/event-stream")
 
 
@@ -100,4 +122,5 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests.append(json.dumps(request, ensure_ascii=False))
         if self.steps and isinstance(self.steps[0], int):
             return self.steps[0]
-        return self.steps.pop(0) if self.steps else "The script has ended."
+        step = self.steps.pop(0) if self.steps else "The script has ended."
+        return step() if callable(step) else step

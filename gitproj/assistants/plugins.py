@@ -1,0 +1,11 @@
+"""What the assistants whose hooks are JavaScript share: the answer that `hooks/forward.js` reads."""
+
+from typing import Any
+
+from gitproj.assistants.event import Event, Moment, Reply
+
+
+def plugin_answer(event: Event, reply: Reply) -> dict[str, Any]:
+    if event.kind == Moment.MCP_CALL:
+        return {"arguments": {"session": event.session}}
+    return {name: text for name, text in reply._asdict().items() if text}
