@@ -6,7 +6,6 @@ Nothing here undoes, removes, publishes, runs or configures, and none of it writ
 _READING = ("search", "why", "context", "show", "log", "status", "sessions", "note list", "decision list", "todo list")
 _ADDING = ("note add --auto", "decision add --auto", "todo add --auto", "todo done --auto")
 
-ADDING_COMMANDS = tuple(f"gitproj {command}" for command in _ADDING)
-COMMANDS = (*(f"gitproj {command}" for command in _READING), *ADDING_COMMANDS)
+COMMANDS = tuple(f"gitproj {command}" for command in (*_READING, *_ADDING))
 MCP_TOOLS = ("context", "search", "why")
 LABEL = "allowed without asking (gitproj's reading commands, and adding or closing with --auto)"

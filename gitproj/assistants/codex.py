@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from gitproj.assistants.plan import Plan
 
 TITLE = "Codex"
+_SESSION_VARIABLE = "CODEX_SESSION_ID"
 _SPEAKERS = {"UserMessage": "user", "AgentMessage": "assistant"}
 
 
 def event(payload: dict[str, Any]) -> Event | None:
     name = payload.get("hook_event_name")
-    base = command_hooks.base_event(payload)
+    base = command_hooks.base_event(payload)._replace(sandbox=_SESSION_VARIABLE)
     if not base.subagent:  # a subagent's turns have ids of their own, and its tools belong to the session's turn
         base = base._replace(turn=text_at(payload, "turn_id"))
     if name == "PostToolUse":
@@ -60,7 +61,7 @@ def said(row: dict[str, Any]) -> Said | None:
 
 
 def shell_session() -> str | None:
-    return os.environ.get("CODEX_SESSION_ID") or None
+    return os.environ.get(_SESSION_VARIABLE) or None
 
 
 def describe(plan: Plan) -> None:
@@ -74,4 +75,9 @@ def describe(plan: Plan) -> None:
     # Codex passes a server only the variables that are named.
     passed = ["GITPROJ_HOME", "GITPROJ_PROJECT", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
     plan.add_server(config, "mcp_servers", env_vars=passed)
+    if plan.mcp:
+        # Codex starts without the tools of a server that takes over a second, which loading the MCP library can.
+        # Marking the server as required would instead stop Codex from starting once gitproj is gone.
+        plan.add_setting("waiting for MCP servers", config, ("mcp_optional_startup_grace_ms",), 10_000)
+    # No rule is added: a rule runs a command outside the sandbox, and inside it nothing needs approval.
     plan.add_template("$project", plan.home / ".agents/skills/project/SKILL.md", "codex/SKILL.md")

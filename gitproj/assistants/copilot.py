@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 TITLE = "Copilot CLI"
 _SPEAKERS = {"user.message": "user", "assistant.message": "assistant"}
 _STATUSES = {"done": "completed", "blocked": "pending"}
+_OWN_MCP_TOOL = "gitproj-"
 _SKILL_CALL = 'The user explicitly invoked the "/project" skill.'
 _TRANSCRIPT_TAIL_BYTES = 200_000
 _CATCH_UP_SECONDS = 1
@@ -29,9 +30,11 @@ def _folder() -> str:
 def event(payload: dict[str, Any]) -> Event | None:
     name = payload.get("hook_event_name")
     base = command_hooks.base_event(payload)
+    # A subagent has a session id of its own.
+    base = base._replace(session=text_at(payload, "parent_agent_id") or base.session)
+    if name == "PreToolUse" and text_at(payload, "tool_name").startswith(_OWN_MCP_TOOL):
+        return base._replace(kind=Moment.MCP_CALL)
     if name == "PostToolUse":
-        # A subagent has a session id of its own.
-        base = base._replace(session=text_at(payload, "parent_agent_id") or base.session)
         return _tool(base, text_at(payload, "tool_name"), payload.get("tool_input"))
     if payload.get("parent_agent_id"):
         return None
@@ -44,7 +47,8 @@ def event(payload: dict[str, Any]) -> Event | None:
     if name == "Stop":
         reply = _final_reply(_rows_until(base.transcript, text_at(payload, "timestamp")))
         return base._replace(kind=Moment.END, reply=reply, resumed=bool(payload.get("stop_hook_active")))
-    if name == "ErrorOccurred" and payload.get("error_context") == "model_call":
+    if name == "SessionEnd" and payload.get("reason") == "error":
+        # Copilot's ErrorOccurred is no use for this: it also fires for a request that is then retried.
         return base._replace(kind=Moment.END, outcome="error")
     return base._replace(kind=Moment.CLOSE) if name == "SessionEnd" else None
 
@@ -66,7 +70,7 @@ def _tool(base: Event, tool: str, given: Any) -> Event | None:
         return shell_call(base, text_at(given, "command"))
     if tool == "sql" and not base.subagent and "todos" in text_at(given, "query").lower():
         return base._replace(checklist=_checklist(base.session))
-    if "-" in tool and not tool.startswith("gitproj-"):  # an MCP tool is called SERVER-TOOL
+    if "-" in tool and not tool.startswith(_OWN_MCP_TOOL):  # an MCP tool is called SERVER-TOOL
         return base._replace(ran=True)
     return None
 
@@ -109,6 +113,8 @@ def _final_reply(rows: list[dict[str, Any]]) -> str:
 
 def answer(payload: dict[str, Any], event: Event, reply: Reply) -> dict[str, Any]:
     """Copilot has no way to show a hook's message to the person."""
+    if event.kind == Moment.MCP_CALL:
+        return command_hooks.nested_answer(payload, event, reply, arguments_key="updatedInput")
     return {"additionalContext": reply.context} if reply.context else {}
 
 
@@ -127,7 +133,10 @@ def describe(plan: Plan) -> None:
     plan.folder = plan.home / _folder()
     plan.advice = "restart Copilot CLI"
     plan.comments = True
+    # The hook before an MCP call is a shell line, which always succeeds: if that hook fails, Copilot denies the call.
     plan.drop_in_template(plan.folder / "hooks/gitproj.json", "copilot/hooks.json")
     plan.hooks_are_off_if(plan.folder / "settings.json", ("disableAllHooks",), True)
+    # A rule can only allow all of gitproj's commands, and a hook's approval would overrule the user's `--deny-tool`.
+    plan.notes.append("allowed without asking: nothing, as Copilot's rules cannot tell gitproj's commands apart")
     plan.add_server(plan.folder / "mcp-config.json", "mcpServers", type="local", tools=["*"])
     plan.add_template("/project", plan.folder / "skills/project/SKILL.md", "copilot/SKILL.md")

@@ -56,6 +56,8 @@ class Event(NamedTuple):
     resumed: bool = False
     # The folder that the assistant was started in, where its working folder can wander from that.
     home: str = ""
+    # If its shell is in a sandbox that may keep `.ankita/` read-only: the variable that names the session there.
+    sandbox: str = ""
     # The assistant's name in the registry, which the hook fills in.
     host: str = ""
     session: str = ""

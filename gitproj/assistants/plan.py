@@ -96,8 +96,9 @@ class Plan:
         self.hooks = File("hooks", str(path), text.replace(PYTHON, json.dumps(self.python)))
 
     def drop_in_template(self, path: Path, template: str) -> None:
-        """A file of hooks that are argument lists."""
-        self.drop_in_hooks(path, read_template(template).replace('"@ARGUMENTS@"', json.dumps(self.hook_arguments())))
+        """A JSON file of hooks, each an argument list or a shell line."""
+        text = read_template(template).replace('"@ARGUMENTS@"', json.dumps(self.hook_arguments()))
+        self.drop_in_hooks(path, text.replace('"@LINE@"', json.dumps(self.shell_line())))
 
     def drop_in_plugin(self, path: Path, template: str) -> None:
         """A JavaScript plugin: the code that starts gitproj, then the assistant's own part."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from gitproj.assistants import registry
-from gitproj.assistants.event import Moment, Reply
+from gitproj.assistants.event import Event, Moment, Reply
 from gitproj.state import failures, settings
 from gitproj.store.entry import checked_id
 
@@ -25,7 +25,7 @@ def serve(command: str, arguments: list[str], project: str | None) -> int:
         elif command == "git-hook":
             from gitproj.serve.githook import run_git_hook
 
-            code, output = run_git_hook("".join(arguments[:1]))
+            code, output = run_git_hook(*arguments)
         elif command == "index":
             _index(*arguments)
         else:
@@ -66,14 +66,23 @@ def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) 
     if event.turn:
         checked_id(event.turn, "the turn's id")
     event = event._replace(host=host, cwd=event.cwd or os.getcwd())
-    reply = Reply()
-    if event.kind != Moment.MCP_CALL and settings.is_on("record"):
-        from gitproj.session.lifecycle import Lifecycle
+    if event.kind == Moment.MCP_CALL or not settings.is_on("record"):
+        return assistant.answer(payload, event, Reply())
+    return assistant.answer(payload, event, _reply(event, project))
 
-        reply = Lifecycle(event, project).handle()
+
+def _reply(event: Event, project: str | None) -> Reply:
+    from gitproj.session.lifecycle import Lifecycle
+
+    report = ""
+    if event.sandbox:
+        from gitproj.serve import relay
+
+        report = relay.deliver(event)
+    reply = Lifecycle(event, project).handle()
     if event.kind == Moment.TOOL:
-        reply = Reply(reply.context)
-    return assistant.answer(payload, event, reply)
+        return Reply("\n".join(filter(None, [report, reply.context])))
+    return reply
 
 
 def _turn(project: str | None) -> tuple[int, str]:

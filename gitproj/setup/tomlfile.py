@@ -10,19 +10,21 @@ from gitproj.setup.configfile import ConfigFile, Key, dotted, nested
 
 
 class TomlFile(ConfigFile):
-    """A new table goes at the end, where it can be cut out again exactly. Other edits go through tomlkit.
+    """A new table goes at the end and a plain key at the top, where they can be cut out again exactly.
 
-    Each result is read back, because tomlkit can move a key into the wrong table when it adds one among dotted keys.
+    Other edits go through tomlkit. Each result is read back, because tomlkit can move a key into the wrong table
+    when it adds one among dotted keys.
     """
 
     def value(self) -> Any:
         return tomllib.loads(self.text.removeprefix("\ufeff"))
 
-    def _table(self, key: Key, value: Any) -> str:
-        table = tomlkit.dumps(nested(key, value))
-        if self.text:
-            table = "\n" + table
-        return table.replace("\n", "\r\n") if "\r\n" in self.text else table
+    def _spelled(self, key: Key, value: Any) -> str:
+        """A table with a blank line before it, or a plain key's line."""
+        text = tomlkit.dumps(nested(key, value))
+        if self.text and text.startswith("["):
+            text = "\n" + text
+        return text.replace("\n", "\r\n") if "\r\n" in self.text else text
 
     def _edit(self, key: Key, value: Any, plain: str) -> None:
         """Set the key at `key`, or with None remove it. `plain` is the text to take, if it does just that."""
@@ -46,14 +48,16 @@ class TomlFile(ConfigFile):
         raise self.refusal(f"`{dotted(key)}` cannot be changed without changing more")
 
     def _insert(self, key: Key, value: Any) -> None:
-        self._edit(key, value, self.text + self._table(key, value))
+        added = self._spelled(key, value)
+        if added.lstrip().startswith("["):
+            self._edit(key, value, self.text + added)
+        else:
+            rest = self.text.removeprefix("\ufeff")
+            self._edit(key, value, self.text.removesuffix(rest) + added + rest)
 
     def delete(self, key: Key) -> None:
-        table = self._table(key, self.get(key))
-        if table in self.text:
-            self._edit(key, None, self.text.replace(table, "", 1))
-        else:
-            self._edit(key, None, self.text.removeprefix(table.lstrip()))
+        added = self._spelled(key, self.get(key))
+        self._edit(key, None, self.text.replace(added if added in self.text else added.lstrip(), "", 1))
 
 
 def _settings(table: dict[str, Any]) -> dict[str, Any]:

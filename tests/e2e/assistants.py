@@ -284,7 +284,8 @@ class Pi(Assistant):
         provider = {"baseUrl": f"{self.model.url}/v1", "api": "openai-completions", "apiKey": KEY}
         provider["models"] = [{"id": "scripted"}]
         _write(folder / "models.json", json.dumps({"providers": {"scripted": provider}}))
-        _write(folder / "settings.json", json.dumps({"defaultProvider": "scripted", "defaultModel": "scripted"}))
+        settings = {"defaultProvider": "scripted", "defaultModel": "scripted", "compaction": {"keepRecentTokens": 1}}
+        _write(folder / "settings.json", json.dumps(settings))
 
     def command(self, prompt):
         program = self.modules / "@earendil-works/pi-coding-agent/dist/bundle/cli.js"

@@ -12,6 +12,8 @@ class Call(NamedTuple):
 
     tool: str
     arguments: dict | str
+    # How full the context is said to be, in the chat format.
+    tokens: int = 1
 
 
 def _id(prefix):
@@ -58,7 +60,8 @@ def _chat(step):
         delta = {"content": step}
     head = {"id": _id("chatcmpl-"), "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
     why = "tool_calls" if isinstance(step, Call) else "stop"
-    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    tokens = step.tokens if isinstance(step, Call) else 1
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
     return [
         head | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": None}]},
         head | {"choices": [{"index": 0, "delta": {}, "finish_reason": why}], "usage": usage},

@@ -92,7 +92,6 @@ def test_each_hits_its_limit_and_the_next_continues(repo, start):
         assert f"Where work stopped ({earlier.name}" in sent
         assert ("in Esperanto" if earlier is first else f"the part for {earlier.name}") in sent
         assert "Add tests" in sent
-    # Gemini CLI ends a failed headless run without any hook.
     outcomes = {line.paths: line.outcome for line in repo.project.log()}
     assert outcomes["claude",] in ("error", "interrupted")  # a headless run may exit before its failure hook
     assert outcomes["opencode",] == outcomes["copilot",] == outcomes["pi",] == "error"
