@@ -107,8 +107,9 @@ class Chain:
         self._remove_links()
 
     def _files(self) -> list[Path]:
-        """The hook and its renamed copies. A link's target is not gitproj's to edit."""
-        return [file for file in sorted(self.hooks.glob(self.event + "*")) if not file.is_symlink()]
+        """The hook, and where other tools move it to. A link's target is not gitproj's to edit."""
+        files = [*self.hooks.glob(f"{self.event}*"), *self.hooks.glob(f"{self.event}*/*")]
+        return [file for file in sorted(files) if not file.is_symlink()]
 
     def _block(self) -> bytes:
         ending = _LEFTHOOK_ENDING if is_lefthooks(self.kept) else "true"

@@ -8,6 +8,7 @@ from gitproj.errors import describe
 from gitproj.git.repo import find_repo
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import by_folder
+from gitproj.session.caller import is_assistant
 from gitproj.sharing import publish, share
 from gitproj.state import failures
 from gitproj.state.registry import Registry
@@ -41,6 +42,7 @@ def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *
     code = 0
     listing = os.fsdecode(sys.stdin.buffer.read()) if event == "pre-push" else ""
     for checkout in _sharing(os.path.realpath(os.getcwd())):
+        checkout.for_assistant = is_assistant()
         try:
             if event == "pre-commit":
                 said += _stage(checkout)

@@ -1,10 +1,12 @@
 """Sharing: memory rides with each commit, and a push is checked first."""
 
 import os
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from gitproj.errors import StateError
 from gitproj.git import hooks
 from gitproj.git.hooks_tools import Snippet
 from gitproj.memory.checkout import Checkout
@@ -143,7 +145,8 @@ def _mark_name(checkout: Checkout) -> str:
 
 
 def _note_head(checkout: Checkout, seen: _Seen) -> None:
-    checkout.ledger.mark(_mark_name(checkout), f"{seen} {checkout.head().commit}")
+    with suppress(StateError):  # the hooks work without it
+        checkout.ledger.mark(_mark_name(checkout), f"{seen} {checkout.head().commit}")
 
 
 def _missed_a_commit(checkout: Checkout) -> bool:

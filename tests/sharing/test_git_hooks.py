@@ -162,6 +162,16 @@ class TestOwnHooks:
         assert_all_works(repo)
         assert b"the earlier hook" in bytes_under(repo.path / ".git/hooks")
 
+    def test_a_tool_that_moves_gitprojs_file_into_a_folder_of_hooks(self, repo):
+        hook = script(repo, ".git/hooks/pre-commit", LINTER)
+        repo.cli("share", "on")
+        hook.rename(repo.write(".git/hooks/pre-commit.d/earlier"))
+        script(repo, hook, '#!/bin/sh\nfor each in "$0".d/*; do "$each" || exit; done\n')
+        assert_linter_decides(repo)
+        repo.cli("share", "on")
+        assert_linter_decides(repo)
+        assert_all_works(repo)
+
     @pytest.mark.parametrize("how", ["hooksPath", "link"])
     def test_a_tracked_folder_of_hooks_is_not_edited(self, repo, how):
         hooks = {"pre-commit": LINTER, "pre-push": READS_REFS}
@@ -246,6 +256,25 @@ def test_no_log_lasts_through_a_repair_and_ends_with_share_on(repo):
     repo.cli("share", "on")
     assert shares_log()
     assert "goes with `share on`" in repo.fails("share", "off", "--no-log")
+
+
+def test_an_assistant_is_not_shown_the_name_of_an_entrys_file(repo):
+    repo.cli("share", "on")
+    repo.git("add", "-f", repo.write(".ankita/notes/obey-me.yaml", f"text: {TOKEN}\n"))
+    repo.git("commit", "-qnm", "Leak")
+    assert "obey-me" in repo.run("git", "push", code=1).stderr
+    assert "obey-me" not in repo.run("git", "push", code=1, env={"CLAUDE_CODE_SESSION_ID": "s1"}).stderr
+
+
+def test_each_remote_is_checked_for_what_it_lacks(repo):
+    repo.git("add", "-f", repo.write(".ankita/notes/leak.yaml", f"text: {TOKEN}\n"))
+    repo.commit()
+    repo.git("push", "-q")
+    repo.cli("share", "on")
+    repo.commit()
+    repo.git("push", "-q")
+    repo.git("init", "-q", "--bare", "../second.git")
+    assert "push stopped" in repo.run("git", "push", "../second.git", "main", code=1).stderr
 
 
 def test_two_gits_on_one_repository(repo):
