@@ -4,83 +4,97 @@ Evidence is in nats: a word that one document in twenty has is worth ln(20). Eac
 to match, and so has each word of a long prompt, so both raise the bar by their logarithm.
 """
 
-from collections import Counter
 from math import log
 
-from gitproj.recall.vocabulary import Use
-from gitproj.state.fulltext import Count, Indexed
+from gitproj.recall.query import Query
+from gitproj.recall.vocabulary import Use, is_chore
+from gitproj.state.fulltext import Indexed
 from gitproj.state.terms import GRAMMAR, fold
 
 # Until the index has about this many documents, a word's share of them is mostly taken from its use.
 _PRIOR_DOCUMENTS = 100
-_PRIOR_SHARES = {Use.EVERYDAY: 0.06, Use.SPECIFIC: 0.002}
+_PRIOR_SHARES = {Use.EVERYDAY: 0.05, Use.SPECIFIC: 0.002}
+
+# What counts as evidence.
 _ROUTINE_WORD = 1.0
 _BODY_SHARE = 0.7
 _PAIR = 2.5
 _MOST_PAIRS = 2
 _WHOLE_TITLE = 1.0
-_WHOLE_PROMPT = 1.0
+
+# What moves the bar.
 _UNKNOWN_PROMPT = 3.0
 _ENTRY_BAR = 0.6
 _ENTRY_GROWTH = 0.6
-_TURN_BAR = 0.0
 _TURN_GROWTH = 0.8
-_LONE_WORD_BAR = 2.0
-_SHORT_PROMPT = 4
+_WHOLE_PROMPT = 1.0
+_LONE_WORD = 2.0
+
+_LONGEST_ECHO = 3
 
 
 class Evidence:
-    """`uses` has each term of the prompt, and `counts` those that are in the index."""
-
-    def __init__(self, prompt: str, uses: dict[str, Use], size: Count, counts: dict[str, Count]) -> None:
-        self._prompt = prompt
-        self._uses = uses
-        self._size = size
-        self._counts = counts
-        topical = {term for term, use in uses.items() if use != Use.ROUTINE}
-        self._topical = topical
-        unknown = sum(term not in counts for term in topical) / (len(topical) + 1)
+    def __init__(self, prompt: str, query: Query) -> None:
+        self._typed = fold(prompt).split()
+        self._query = query
+        self._is_chore = is_chore(query.words.values()) and "why" not in self._typed
+        self._topical = {term for term, use in query.uses.items() if use != Use.ROUTINE}
+        self._specific = {term for term, use in query.uses.items() if use == Use.SPECIFIC}
         # Words that a large index has never seen say that the prompt is about something else.
-        settled = sum(size) / (sum(size) + _PRIOR_DOCUMENTS)
-        self._bar = log(len(topical) or 1) + _UNKNOWN_PROMPT * unknown * settled
+        unknown = len(self._topical - query.counts.keys()) / (len(self._topical) + 1)
+        settled = sum(query.size) / (sum(query.size) + _PRIOR_DOCUMENTS)
+        self._bar = log(len(self._topical) or 1) + _UNKNOWN_PROMPT * unknown * settled
 
-    def _is_subject(self, terms: list[str]) -> bool:
-        uses = Counter(self._uses[term] for term in terms)
-        return uses[Use.SPECIFIC] >= 1 or uses[Use.EVERYDAY] >= 2
-
-    def names_a_subject(self) -> bool:
-        """Whether any document could suffice."""
-        return self._is_subject(list(self._counts))
-
-    def _worth(self, term: str) -> float:
-        if (use := self._uses[term]) == Use.ROUTINE:
-            return _ROUTINE_WORD
-        # The document at hand is not counted.
-        others = sum(self._counts[term]) - 1 + _PRIOR_DOCUMENTS * _PRIOR_SHARES[use]
-        return log((sum(self._size) - 1 + _PRIOR_DOCUMENTS) / others)
-
-    def _is_echo(self, request: list[str]) -> bool:
-        """Whether this is a short prompt said again, in a language whose routine words are not listed."""
-        typed = fold(self._prompt).split()
-        if len(typed) > _SHORT_PROMPT or not GRAMMAR.isdisjoint(typed):
+    def suffices(self, document: Indexed) -> bool:
+        shared = self._query.terms_in(document)
+        if self._topical.isdisjoint(shared):
             return False
-        return set(request) == self._uses.keys() and set(self._uses.values()) == {Use.SPECIFIC}
-
-    def suffices(self, document: Indexed, shared: list[str], pairs: list[tuple[str, str]]) -> bool:
-        """`shared` has the terms that are in both, and `pairs` those that are neighbours in both."""
-        title = document.title.split()
-        if not self._is_subject(shared) or (document.key < 0 and self._is_echo(title)):
-            return False
-        evidence = sum(self._worth(term) * (1 if term in title else _BODY_SHARE) for term in shared)
-        topical_pairs = [pair for pair in pairs if self._topical.intersection(pair)]
-        evidence += _PAIR * min(len(topical_pairs), _MOST_PAIRS)
-        evidence += _WHOLE_TITLE * sum(term in self._uses for term in title) / (len(title) or 1)
         if document.key > 0:
-            return evidence > self._bar + _ENTRY_BAR + _ENTRY_GROWTH * log(self._size.entries)
-        # A turn is one of many on its subject, and is worth less than what someone chose to write down.
-        bar = self._bar + _TURN_BAR + _TURN_GROWTH * log(self._size.turns + _PRIOR_DOCUMENTS)
-        if self._topical.issubset(shared):
+            return self._entry_fits(document, shared)
+        return self._turn_fits(document, shared)
+
+    def _entry_fits(self, entry: Indexed, shared: list[str]) -> bool:
+        if self._is_chore and len(shared) == 1:
+            return False
+        return self._total(entry, shared) > self._bar + _ENTRY_BAR + _ENTRY_GROWTH * log(self._query.size.entries)
+
+    def _turn_fits(self, turn: Indexed, shared: list[str]) -> bool:
+        """A turn is one of many on its subject, so it needs more than what someone chose to write down."""
+        request = turn.title.split()
+        if self._is_chore or self._is_echo(request):
+            return False
+        subject = self._topical.intersection(shared)
+        if len(subject) == 1 and not subject <= self._specific:
+            return False
+        # A reply mentions much in passing, so it answers a prompt of a word or two only by having two.
+        only_in_reply = len(self._topical) <= 2 and subject.isdisjoint(request)
+        if only_in_reply and (len(subject) == 1 or subject.isdisjoint(self._specific)):
+            return False
+        bar = self._bar + _TURN_GROWTH * log(self._query.size.turns + _PRIOR_DOCUMENTS)
+        if subject == self._topical:
             bar -= _WHOLE_PROMPT
         elif len(shared) == 1:
-            bar += _LONE_WORD_BAR
-        return evidence > bar
+            bar += _LONE_WORD
+        return self._total(turn, shared) > bar
+
+    def _is_echo(self, request: list[str]) -> bool:
+        """Whether a short prompt only repeats an earlier one: it is then routine, in words that no list has."""
+        if set(request) != self._query.words.keys():
+            return False
+        unlisted_language = set(request) == self._specific and GRAMMAR.isdisjoint(self._typed)
+        return len(self._topical) == 1 or (unlisted_language and len(self._topical) <= _LONGEST_ECHO)
+
+    def _worth(self, term: str) -> float:
+        if term not in self._topical:
+            return _ROUTINE_WORD
+        # The document at hand is not counted.
+        others = sum(self._query.counts[term]) - 1 + _PRIOR_DOCUMENTS * _PRIOR_SHARES[self._query.uses[term]]
+        return log((sum(self._query.size) - 1 + _PRIOR_DOCUMENTS) / others)
+
+    def _total(self, document: Indexed, shared: list[str]) -> float:
+        title = document.title.split()
+        in_title = sum(self._worth(term) for term in shared if term in title)
+        in_body = sum(self._worth(term) for term in shared if term not in title)
+        pairs = [pair for pair in self._query.pairs_in(document) if self._topical.intersection(pair)]
+        title_covered = sum(term in shared for term in title) / (len(title) or 1)
+        return in_title + _BODY_SHARE * in_body + _PAIR * min(len(pairs), _MOST_PAIRS) + _WHOLE_TITLE * title_covered

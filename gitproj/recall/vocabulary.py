@@ -3,9 +3,12 @@
 The lists are spelled as `fold` spells them, and one form of a word stands for its others.
 """
 
+from collections.abc import Iterable
 from enum import Enum
 
 from gitproj.state.terms import Word, stem, unspaced
+
+_MOST_CHORE_WORDS = 3
 
 
 class Use(Enum):
@@ -17,36 +20,59 @@ class Use(Enum):
 
 
 _ROUTINE = """
- actually add address agree ahead alright amazing amend answer anyway apply approach approve ask awesome back bad
- begin best better bit branch break brief broke broken bug build bump bun bye care careful cargo carry change check
- checker ci clean cleanup code codebase come comment commit compile complete confirm conflict continue cool correct
- create current day debug detail diff docs docstring done double edit error everyone exactly excellent execute explain
- explanation fail failure far feedback file final find fine finish first fix follow forget format forward full
+ absolutely actually add address afternoon agree ahead alright amazing amend answer anyway apply appreciate approach
+ approve ask awesome back bad begin best better bit branch break brief brilliant broke broken bug build bump bun bye
+ care careful cargo carry change check checker cheers ci clarify clean cleanup code codebase come comment commit
+ compile complete concise confirm conflict continue cool correct create current day debug definitely detail diff docs
+ docstring done double edit elaborate error evening everyone exactly excellent execute explain explanation fail
+ failure fantastic far feedback file final find fine finish first fix follow forget forgot format forward full
  function get getting git give go goes going gone good got great green guess happen hard harder hello help hey hi hm
- hmm hold idea ignore import implement improve install issue item job keep kind know last later latest leave left lgtm
- like lint linter list little look lot made main make mark master mean merge message mind minute mistake moment
- morning move mypy need new next nice night nope npm oh ok okay one oops open option output pass pause perfect plan
- please pls pr previous problem proceed progress project proper pull push put pytest question quick read readme ready
- rebase recap red redo refactor remain remove rename repeat repo rerun resolve rest restart result resume revert
- review right ruff run said say second see seem ship short shorter show simple simpler simplify skip sorry sound
- squash start stash status step stop stuff suggest suggestion suite summarize summarise summary sure switch take task
- tell test thank thing think third thought three thx tidy time today tomorrow tried try tsc two type typecheck typo
- understand undo unused update use used using verify wait want way well whole work wow write wrong yeah yep yes
- aktualisiere andere anderung ausfuhren behebe bitte committen danke einmal erklare fehler fertig fuge fuhre
- funktioniert geht genau gut hallo hinzu ja klappt korrigiere lass laufen los mach mache nein nochmal passt perfekt
- prima prufe pushen ruckgangig sieht super versuch versuche weiter weitermachen wieder zeig zeige
- adelante agrega anade arregla bien bueno cambia cambio continua corre corrige deshaz ejecuta explica favor funciona
- funcionar gracias hacer haz hola intenta listo muestra nuevo perfecto prueba sigue sube vale vez
- ajoute bon bonjour encore essaie explique fais fait fonctionne lance marche merci modification oui parfait plait
- relance toujours va vas erreur
- adicione ainda bom certo corrija erro faca novamente obrigado otimo rode sim tente teste
+ hmm hold honestly idea ignore implement import improve indeed install interesting issue item job keep kind kindly
+ know last later latest leave left lgtm like lint linter list little lol look lot lovely made main make mark master
+ mean meant merge message mind minute mistake moment morning move mypy nah need nevermind new next nice night nope np
+ npm obviously odd oh ok okay okey one oops open opinion option output pass pause perfect plan please pls plz pr
+ previous problem proceed progress project proper pull push put pytest question quick read readme ready rebase recap
+ red redo redone refactor remain remove rename repeat repo rerun resolve rest restart result resume revert review
+ right ruff run said say sec second see seem seriously ship short shorter show simple simpler simplify skip sorry
+ sound sounds squash start stash status step stop stuff suggest suggestion suite summarise summarize summary sure
+ surely switch take task tell test thank thing think third thought three thx tidy time tldr today tomorrow totally
+ tried try tsc two ty type typecheck typo ugh understand undo unused update use used using verify wait want way weird
+ welcome well whole wonderful work wow write wrong yeah yep yes yup
+ aktualisiere klar abbrechen stimmt warte wunderbar andere anderung ausfuhren behebe bitte committen danke einmal
+ erklare fehler fertig fuge fuhre funktioniert geht genau gut hallo hinzu ja klappt korrigiere lass laufen los mach
+ mache nein nochmal passt perfekt prima prufe pushen ruckgangig sieht super versuch versuche weiter weitermachen
+ wieder zeig zeige
+ adelante claro dale genial intentalo intentarlo sigamos vamos vuelve agrega anade arregla bien bueno cambia cambio
+ continua corre corrige deshaz ejecuta explica favor funciona funcionar gracias hacer haz hola intenta listo muestra
+ nuevo perfecto prueba sigue sube vale vez
+ ajoute accord continuer reessaie bon bonjour encore essaie explique fais fait fonctionne lance marche merci
+ modification oui parfait plait relance toujours va vas erreur
+ adicione beleza pode prossiga ainda bom certo corrija erro faca novamente obrigado otimo rode sim tente teste
  aggiungi ancora avanti bene correggi esegui fai grazie perfetto prova riprova vai
  bedankt doorgaan ga goed opnieuw verder dalej dobrze dzieki kontynuuj popraw prosze tak testy uruchom
- выглядит готово дальше делаи добавь закоммить запусти запушь изменения исправь коммит ладно объясни ок отлично отмени
- ошибки пожалуиста покажи попробуи почини привет проверь продолжаи продолжи работает раз сделаи снова спасибо тесты
- хорошо даваи
+ выглядит верни жди подожди понял пуш стоп супер хватит готово дальше делаи добавь закоммить запусти запушь изменения
+ исправь коммит ладно объясни ок отлично отмени ошибки пожалуиста покажи попробуи почини привет проверь продолжаи
+ продолжи работает раз сделаи снова спасибо тесты хорошо даваи
  니다 습니 합니 입니 됩니 한다 된다 있다 없다 하는 되는 있는 없는 하고 하지 하게 해서 에서 으로 도록 세요 때문 않는
  는다
+"""
+# These can name a subject, but a prompt that has no others asks for a chore: "start the dev server", "tag a release".
+_CHORES = """
+ abort accept analyse analyze apart assertion attempt available background behind biome black blame browser cache
+ cancel case changelog checkout cherry choice choose clarity clear clippy clone close cmake command compact compare
+ compiler consistent console context copy coverage crash dead delete dependency deploy describe dev develop different
+ directory discard docker documentation drop dry duplicate e2e earlier easy edge elegant end ensure entire eslint
+ example exit expect extra failing faster fetch fixture flake8 flaky fmt folder formatter fresh further gh github
+ gitignore gitlab gofmt gradle half happy head history important increase indentation inspect instruction integration
+ investigate jest kill launch leftover line local locally lockfile log long longer makefile manual maven migration
+ minimal missing mode mvn name nit note old optimize origin outdated package part patch pick pip pipeline place pnpm
+ point polish pop possible pre prefer prettier print process propose publish pylint pyright python quality readable
+ real reason rebuild recent recheck recommend recommendation recompile reformat refresh regenerate regression
+ reinstall release reload remote reproduce request reread reset restore retest retry reviewer rewrite roll rollback
+ rspec rubocop save screenshot script server setup shorten slow small smoke snapshot solution spec spell split stack
+ stage staging stuck style sync tag temp temporary terminal todo tox trace traceback typescript uncommitted unit
+ unnecessary unstage untracked upgrade upstream uv variable verbose version vet vitest walk warning watch whitespace
+ wip word wrap yarn
 """
 _EVERYDAY = """
  ability able accept access across act action active actual adjust affect age ago air allow almost alone along
@@ -57,9 +83,9 @@ _EVERYDAY = """
  condition config consider consistent contain content context control convert copy core cost count country couple
  course cover custom cut dark data date deal decide decision deep default define depend dependency describe
  description design determine develop developer difference different difficult direct directory disable display drive
- drop due early earlier easy easier eat effect element empty enable end enough ensure enter entire entry equal event
+ drop due earlier early easier easy eat effect element empty enable end enough ensure enter entire entry equal event
  example except exist expect experience extra eye face fact fall false family fast faster feature feel field figure
- fill fit flag flow fly focus folder food force form found four five free friend front fun future game gave general
+ fill fit five flag flow fly focus folder food force form found four free friend front fun future game gave general
  generate given goal group grow half hand handle happy head hear heavy helper hide high higher history hit home hope
  hot hour house human important include increase info information initial input inside instance interest interface
  internal introduce keep kept key knew known language large larger late lead learn length level life light limit line
@@ -86,11 +112,12 @@ _EVERYDAY = """
 """
 # These are taken out of a prompt, since the pairs of letters that straddle two of them would look specific.
 _UNSPACED_ROUTINE = """
- 看起来 没问题 为什么 怎么样 是什么 继续 运行 执行 测试 提交 推送 这些 这个 那个 一下 一个 一次 修改 更改 修复 错误
- 问题 代码 不错 谢谢 好的 可以 还是 不行 再试 重试 帮我 我们 添加 使用 完成 检查 解释 撤销 所有 然后 现在 什么 怎么
- 今天 繼續 運行 執行 測試 謝謝 的 了 吗 吧 请 把 是 テスト コミット プッシュ ビルド エラー コード 実行 修正 変更 追加
- 確認 一度 続け 試し 願い 教え 大丈夫
- 해주세요 해줘 계속해 계속 테스트 실행 커밋 푸시 수정 고마워 감사합니다 좋아요 좋아 다시 확인
+ 看起来 没错 明白 很好 不对 开始 重新 总结 回滚 编译 构建 合并 确认 接着 下一步 辛苦 跑 進め 了解 再度 戻し 説明
+ 没问题 为什么 怎么样 是什么 继续 运行 执行 测试 提交 推送 这些 这个 那个 一下 一个 一次 修改 更改 修复 错误 问题 代码
+ 不错 谢谢 好的 可以 还是 不行 再试 重试 帮我 我们 添加 使用 完成 检查 解释 撤销 所有 然后 现在 什么 怎么 今天 繼續
+ 運行 執行 測試 謝謝 的 了 吗 吧 请 把 是 テスト コミット プッシュ ビルド エラー コード 実行 修正 変更 追加 確認 一度
+ 続け 試し 願い 教え 大丈夫
+ 해주세요 진행 부탁 고쳐 빌드 해줘 계속해 계속 테스트 실행 커밋 푸시 수정 고마워 감사합니다 좋아요 좋아 다시 확인
 """
 
 
@@ -118,6 +145,12 @@ def use(word: Word) -> Use:
     if _is_short(word) or _lists(_EVERYDAY, word):
         return Use.EVERYDAY
     return Use.SPECIFIC
+
+
+def is_chore(asked: Iterable[Word]) -> bool:
+    """Whether a prompt of these words could be given in any project."""
+    others = (word for word in asked if not _is_short(word) and not _lists(_ROUTINE, word))
+    return all(number < _MOST_CHORE_WORDS and _lists(_CHORES, word) for number, word in enumerate(others))
 
 
 def without_unspaced_routine(prompt: str) -> str:

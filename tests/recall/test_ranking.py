@@ -163,6 +163,8 @@ DECISIONS = [
         ("Add a Redis cache", [3]),
         ("让服务器绑定到所有网卡", [4]),
         ("Show a product", []),
+        ("start the dev server", []),
+        ("Fix the server login", [1]),
         ("Write a haiku about a small cat", []),
     ],
 )
@@ -179,6 +181,8 @@ def test_a_few_decisions(index, turns, prompt, found):
         "continue",
         "looks good",
         "bump the version",
+        "cherry-pick that commit",
+        "run zizmor",
         "запусти тесты",
         "运行测试",
         "aja testit",
@@ -196,10 +200,18 @@ def test_a_routine_request_is_found_by_its_reply(index):
     assert set(match.words) == {"Uploader", "retry"}
 
 
+def test_asking_why_is_no_chore(index):
+    put(index, Document(-1, "Drop the docker cache", "It filled the disk"), *unrelated_turns(50))
+    assert recalled(index, "drop the docker cache") == []
+    assert recalled(index, "Why did we drop the docker cache?") == [-1]
+
+
 def test_one_rare_word_brings_a_turn_only_when_it_is_the_whole_subject(index):
     put(index, Document(-1, "Restyle the tooltip", ""), *unrelated_turns(300))
     assert recalled(index, "what did we do about tooltips?") == [-1]
     assert recalled(index, "Translate the tooltip, banner and footer") == []
+    put(index, Document(-1, "Restyle the menu", "and its tooltip"))
+    assert recalled(index, "what did we do about tooltips?") == []
 
 
 def test_a_pasted_log_brings_only_what_is_asked_about(index):

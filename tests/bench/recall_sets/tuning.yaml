@@ -28,6 +28,25 @@ routine: [
   "выглядит хорошо, спасибо", "всё ещё не работает", "исправь ошибки", 继续, 运行测试, 提交这些修改, "看起来不错，谢谢", 还是不行, 再试一次,
   続けて, テストを実行して, コミットしてください, "いいですね、ありがとう", もう一度試してください, 계속해, 테스트 실행해줘, 커밋해줘,
   "uruchom testy", "testleri çalıştır", "ga verder", "kör testerna",
+  "yep, go for it", "carry on", "proceed with step 3", "nice, that fixed it", "rerun the failing one", "ship it",
+  "can you commit what we have so far?", "push to origin", "make a PR against develop", "fix the warnings", "run eslint",
+  "run prettier on everything", "regenerate the snapshots", "what were we doing?", "where did we leave off?",
+  "give me a short recap", "that looks wrong to me", "nope, same thing", "roll that back", "discard those changes",
+  "tidy up the temporary files", "delete the debug prints", "is the build green?", "check the CI logs", "wait for CI",
+  "explain your reasoning", "be more concise", "use plan mode", "don't push yet", "leave it as it is", "either is fine",
+  "whatever you think is best", "I agree with your recommendation", "approved", "sorry, I meant the other one",
+  "ignore my last message", "keep it simple", "add a test for the edge case", "increase test coverage",
+  "update the changelog", "tag a release", "pull the latest changes", "cherry-pick that commit", "show the git log",
+  "start the dev server", "kill the process and retry", "open it in the browser", "take a screenshot",
+  "go through it once more and look for bugs", "do a final review before I merge", "ok cool", "thx", "k", "y", "1", "???",
+  "excellent, exactly what I wanted", "hmm that's odd", "why?", "can you elaborate?", "what do you recommend?",
+  "finish up and commit", "stage everything", "run it", "try a different approach", "you broke something",
+  "go test ./...", "pnpm lint", "mvn verify", "uv run pytest -x", "the tests pass now, thanks a lot",
+  "please fix the remaining type errors and run the linter again", "see you tomorrow", "are we finished?",
+  "ja, mach weiter", "Tests laufen lassen", "alles klar, danke dir", "zeig mir den Diff", "sí, adelante por favor",
+  "vuelve a intentarlo", "guarda los cambios", "d'accord, fais-le", "corrige les erreurs", "pode continuar",
+  "да, давай", "сделай коммит и запушь", "попробуй ещё раз", "好的，继续吧", "帮我提交代码", "跑一下测试",
+  "はい、お願いします", "ビルドして確認して", "네 진행해주세요", "jatka vain", "devam et", "lanjutkan",
 ]
 off_topic: [
   "What is the capital of Australia?", "Write a haiku about autumn", "Give me a recipe for lentil soup",
@@ -42,6 +61,13 @@ off_topic: [
   "What does a product manager do all day?", "I can't sleep, any tips?", "What is the best way to learn a new language?",
   "Wie wird das Wetter morgen in Berlin?", "¿Cuál es la capital de Perú?", "Расскажи анекдот про кота", "今天天气怎么样？",
   "おすすめの映画を教えてください", "Donne-moi une recette de crêpes",
+  "When did the Berlin wall fall?", "Write a limerick about a penguin", "How do I descale a kettle?",
+  "What should I cook tonight?", "Is Pluto a planet?", "How tall is Mount Kilimanjaro?", "Explain the offside rule",
+  "What are the symptoms of flu?", "Give me five ideas for a team outing", "How does compound interest work?",
+  "Who painted the Night Watch?", "What is a good gift for a ten year old?", "How do I train for a marathon?",
+  "Compare electric cars with hybrids", "What does carpe diem mean?", "Teach me the rules of chess",
+  "Why do cats purr?", "How often should I water a cactus?", "Book a table for two on Friday", "What is quantum entanglement?",
+  "Was ist der höchste Berg Europas?", "Recomiéndame una película", "Сколько лет живут черепахи?", "推荐一本小说",
 ]
 stores:
   shop:
@@ -141,3 +167,72 @@ stores:
       - [金額は整数で保存する, 浮動小数点では誤差が出るため, 金額を小数で保存するように変更して]
       - [画像はアップロード時に縮小する, ディスクが足りないため, 画像を元のサイズのまま残してください]
     unrelated: [ダークモードを追加してください, 一覧を名前順に並べるようにする, フッターの色を変更して]
+  game:
+    decisions:
+      - [Physics runs at a fixed 60 Hz step, replays must be deterministic, Tie the physics update to the frame rate]
+      - [Save files are versioned JSON, players edit them and we like that, Switch the save files to a binary format]
+      - [No allocations in the render loop, garbage collection caused stutter, Allocate a new particle list each frame while rendering]
+      - [The server is authoritative for hits, clients cheated in the beta, Let the client decide whether a shot hits]
+      - [Audio goes through one mixer, separate players clipped, Play the footstep sound with its own audio player]
+      - [Levels are made in Tiled, the designers do not code, Hard-code the tutorial level in C#]
+      - [Textures are packed into atlases, draw calls were the bottleneck, Load each enemy texture separately]
+      - [Controls can be rebound, it is an accessibility requirement, Make the jump control always the space bar]
+      - [No loot boxes, they are illegal in Belgium, Add a paid loot box to the shop]
+      - [Strings come from the localisation table, we ship in nine languages, Put the game over text directly in the scene]
+      - [Pathfinding uses a navmesh, the grid was too coarse for doors, Enemies get stuck so use grid pathfinding]
+      - [Cutscenes can be skipped, speedrunners asked, Make the intro cutscene unskippable]
+    unrelated: [Add a double jump, The boss has too much health, Give the forest some fog, Show a minimap in the corner,
+      Add an achievement for finishing without dying, The camera shakes too much]
+  infra:
+    decisions:
+      - [Terraform state lives in S3 with locking, two applies once corrupted it, Keep the terraform state locally for now]
+      - [Containers run as a non-root user, the audit demanded it, Run the container as root so it can install packages]
+      - [Secrets come from Vault, env files leaked once, Put the database secret in a .env file]
+      - [Backups are kept for 35 days, the contract says a month, Cut backup retention to a week to save money]
+      - [Only the EU region is used, customer data may not leave it, Add a replica in the us-east-1 region]
+      - [Images are pinned by digest, latest changed under us, Use the latest tag for the nginx image]
+      - [Alerts page only for user-facing symptoms, CPU alerts woke people for nothing, Add an alert when CPU is above 80%]
+      - [No Kubernetes, three VMs do not need it, Write a Helm chart and move to Kubernetes]
+      - [TLS ends at the load balancer, certificates are renewed in one place, Install certificates on each VM]
+      - [SSH is only through the bastion, port 22 was scanned all day, Open port 22 to the world on the web hosts]
+      - [Staging uses anonymised data, testers are contractors, Copy production data into staging]
+      - [DNS records have a TTL of five minutes, failover has to be quick, Raise the DNS TTL to a day]
+      - [Logs are kept for 14 days, storage cost more than compute, Keep the logs for a year]
+      - [We deploy blue-green, rolling restarts dropped websockets, Do a rolling deploy instead]
+      - [Autoscaling stops at six instances, the database allows 120 connections, Let it scale to twenty instances]
+      - [The queue is SQS, nobody wants to run Kafka, Introduce Kafka for the events]
+      - [Cron jobs take a lock, two hosts ran billing twice, Add a nightly cron job that sends reminders]
+      - [Maintenance happens on Sunday mornings, customers work on Saturdays, Schedule the upgrade for Saturday]
+    unrelated: [Add a dashboard for request latency, Tag every resource with its owner, Set up a status page,
+      Write a runbook for new starters, Compress responses with brotli, Turn on two-factor for the console]
+  library:
+    decisions:
+      - [The library has no runtime dependencies, people vendor it, Use requests as a dependency for fetching]
+      - [Errors are returned and never thrown, callers run in hot loops, Throw an exception on invalid input]
+      - [The parser is not recursive, deep nesting overflowed the stack, Rewrite the parser with recursive descent]
+      - [Public names are deprecated for two releases first, we follow semver, Remove the deprecated load function]
+    unrelated: [Support comments in arrays, Add a benchmark against the competition, Publish the documentation site]
+  portuguese:
+    decisions:
+      - [As senhas expiram a cada 90 dias, exigência da auditoria, Tire a expiração da senha]
+      - [Os relatórios são gerados à noite, deixam o banco lento, Gere o relatório na hora]
+      - [Os boletos vencem em três dias, o estoque fica reservado, Aumente o vencimento do boleto]
+    unrelated: [Mude a cor do cabeçalho, Adicione um campo de telefone no cadastro]
+  polish:
+    decisions:
+      - [Faktury są numerowane miesięcznie, tak chce księgowa, Zmień numer faktury na roczny]
+      - [Zdjęcia trzymamy w S3, dysk się zapełnił, Zapisz zdjęcie na dysku]
+      - [Hasła mają co najmniej 12 znaków, wymaga tego audyt, Pozwól na krótsze hasło]
+    unrelated: [Dodaj ciemny motyw, Menu jest za szerokie na telefonie]
+  korean:
+    decisions:
+      - [비밀번호는 해시로 저장한다, 유출 사고가 있었다, 비밀번호를 평문으로 저장해줘]
+      - [결제는 서버에서만 검증한다, 클라이언트는 믿을 수 없다, 결제 검증을 클라이언트로 옮겨줘]
+      - [이미지는 업로드할 때 압축한다, 용량이 부족하다, 이미지 압축을 없애줘]
+    unrelated: [다크 모드를 추가해줘, 글꼴을 더 크게 바꿔줘]
+  chinese_api:
+    decisions:
+      - [日志保留三十天, 磁盘空间有限, 把日志永久保存]
+      - [密码必须加盐哈希, 安全审计要求, 实现重置密码]
+      - [接口限流每分钟一百次, 防止爬虫, 去掉接口的限流]
+    unrelated: [给表格加上分页, 修改按钮的颜色]
