@@ -54,8 +54,11 @@ class Evidence:
         return self._turn_fits(document, shared)
 
     def _entry_fits(self, entry: Indexed, shared: list[str]) -> bool:
-        if self._is_chore and len(shared) == 1:
-            return False
+        if len(shared) == 1:
+            (term,) = shared
+            stands_out = term in self._specific or term in entry.title.split()
+            if self._is_chore or not stands_out:
+                return False
         return self._total(entry, shared) > self._bar + _ENTRY_BAR + _ENTRY_GROWTH * log(self._query.size.entries)
 
     def _turn_fits(self, turn: Indexed, shared: list[str]) -> bool:
