@@ -77,10 +77,10 @@ class Index:
         self._change([*_ANY_LINE_ENDING, "update-index", "--add", "--remove", "-z", "--stdin"], self._paths(names))
         if names and self._git.text("config", "--type=bool-or-str", "core.safecrlf", allow=(1,)) == "true":
             # The user's next `git add` reads new files again, and would stop at line endings that are not git's own.
-            # git passes over a file that it takes to be up to date, so each is deleted first.
+            # git passes over a file that it takes to be up to date, so each is made to look older.
             staged = self.tracked().intersection(names)
             for path in self._paths(staged):
-                os.remove(os.path.join(self._git.folder, path))
+                os.utime(os.path.join(self._git.folder, path), (0, 0))
             self.check_out(staged)
 
     def put(self, blobs: Mapping[str, str | None]) -> None:

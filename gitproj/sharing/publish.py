@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from gitproj import text
 from gitproj.errors import GitprojError
-from gitproj.git.repo import Head
-from gitproj.memory import scrub
+from gitproj.memory import revise, scrub
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.view import Memory
 from gitproj.sharing.folding import Folding, can_be_rewritten
@@ -59,19 +58,6 @@ def counted(entries: list[Entry]) -> list[str]:
     return [text.count(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]]
 
 
-def waiting(memory: Memory, tracked: set[str], head: Head) -> Waiting:
-    """For callers that have no checkout. `unpublished` also follows renames of the branch."""
-    public = ids_in_files(memory, tracked)
-    found = Waiting([], [])
-    for entry in memory.everything():
-        todo = memory.by_kind[Kind.TODO].get(entry.closes or entry.id)
-        if entry.id in public or (todo and todo.id not in public and todo.automatic and todo.id in memory.closed):
-            continue
-        is_due = entry.branch in ("", head.branch) or head.commit.startswith(entry.commit)
-        (found.due if is_due else found.elsewhere).append(entry)
-    return found
-
-
 def _use_hooks_index(checkout: Checkout) -> bool:
     """In a git hook, stage into the index of the commit being made.
 
@@ -95,6 +81,17 @@ def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Me
     if not change.removes and not change.writes:
         return memory
     checkout.apply(change)
+    return checkout.load()
+
+
+def _with_fitting_names(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:
+    """Rename the private files whose names have words that a person has since edited out."""
+    private = [e for e in memory.everything() if e.file not in tracked and e.id not in memory.held]
+    names = revise.fitting_names(checkout, memory, (entry for entry in private if entry.kind != Kind.WORKLOG))
+    names = {old: new for old, new in names.items() if old not in memory.scan.with_secrets}
+    if not names:
+        return memory
+    checkout.apply(revise.renaming(checkout, memory, names))
     return checkout.load()
 
 
@@ -142,6 +139,7 @@ def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: boo
     index = checkout.index
     tracked = index.tracked()
     memory = _without_undone(checkout, memory, tracked)
+    memory = _with_fitting_names(checkout, memory, tracked)
     public = ids_in_files(memory, tracked)
     deleted = ids_by_deleted_file(checkout)
     moved = {entry_id for ids in deleted.values() for entry_id in ids}

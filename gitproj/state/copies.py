@@ -67,12 +67,6 @@ class Copies:
     def forget(self, checkout: str, names: Iterable[str]) -> None:
         self._db.run_each("DELETE FROM copies WHERE checkout = ? AND name = ?", [(checkout, name) for name in names])
 
-    def names(self) -> list[tuple[str, str]]:
-        return self._db.rows("SELECT checkout, name FROM copies")
-
-    def data(self, checkout: str, name: str) -> bytes:
-        return self._db.value("SELECT data FROM copies WHERE checkout = ? AND name = ?", checkout, name) or b""
-
     def drop(self, checkout: str, lines: Iterable[Entry], private: bool) -> None:
         rows = [(line.id, checkout, line.at, private, json.dumps(pack(line._replace(file="")))) for line in lines]
         self._db.run_each("REPLACE INTO dropped VALUES (?, ?, ?, ?, ?)", rows)

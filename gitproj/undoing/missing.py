@@ -16,6 +16,7 @@ from gitproj.git import trees
 from gitproj.git.trees import Blob, Commit, Tips
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.taken_back import wording
 from gitproj.memory.view import Memory
 from gitproj.state.copies import Copy, version_of
 from gitproj.store.entry import Entry, Kind, fingerprint
@@ -37,7 +38,7 @@ class Missing(NamedTuple):
         return version_of(self.entry)
 
 
-# The versions that something holds, by id.
+# The versions and wordings that something holds, by id.
 type _Holdings = dict[str, set[str]]
 
 
@@ -57,10 +58,15 @@ def _holds(holdings: _Holdings, entry: Entry) -> bool:
     return bool(versions) if entry.automatic else version_of(entry) in versions
 
 
+def _words(entry: Entry) -> str:
+    """How the ledger knows a wording that was edited out."""
+    return fingerprint(wording(entry))
+
+
 def _holdings(entries: Iterable[Entry]) -> _Holdings:
     found: _Holdings = {}
     for entry in entries:
-        found.setdefault(entry.id, set()).add(version_of(entry))
+        found.setdefault(entry.id, set()).update((version_of(entry), _words(entry)))
     return found
 
 
@@ -213,26 +219,40 @@ class Search:
         if not copies:
             return []
         checkout, memory = self._checkout, self._memory
-        present = _holdings(memory.scan.entries)
+        parsed = {copy: blobs.entries_in(copy.name, copy.data) for copy in copies}
+        ids = {entry.id for in_file in parsed.values() for entry in in_file}
+        present = _holdings(entry for entry in memory.scan.entries if entry.id in ids)
         undone = memory.undone | checkout.undone_ids() | self._source.undos.undone_ids()
         removed = checkout.ledger.removed_ids()
-        edited_out = checkout.ledger.edited_out()
+        old_wordings: _Holdings = {}
+        for entry_id, words in checkout.ledger.edited_out():
+            old_wordings.setdefault(entry_id, set()).add(words)
         found: dict[str, Missing] = {}
-        for copy in copies:
+        for copy, in_file in parsed.items():
             # A file that a person emptied of entries, but not of everything, is theirs.
             if copy.name not in memory.by_file and (checkout.store.read_bytes(copy.name) or b"").strip():
                 continue
-            in_file = blobs.entries_in(copy.name, copy.data)
             for entry in in_file:
-                if _holds(present, entry) or entry.id in removed or (entry.id, fingerprint(entry)) in edited_out:
+                if _holds(present, entry) or entry.id in removed or (entry.automatic and entry.id in undone):
                     continue
-                versions = self._source.copies.versions.of(entry.id)
                 version = version_of(entry)
-                is_latest = next(reversed(versions), version) == version
-                if is_latest and not (entry.automatic and entry.id in undone):
-                    earlier = frozenset(versions.keys() | {entry.id}) - {version}
+                versions = self._source.copies.versions.of(entry.id)
+                edited_out = old_wordings.get(entry.id, set())
+                if next(reversed(versions), version) == version and _words(entry) not in edited_out:
+                    # The id stands for the automatic version, which a person may have taken over.
+                    earlier = frozenset({entry.id, *versions, *edited_out} - {version})
                     found.setdefault(entry.id, Missing(entry, copy, in_file, versions.get(version, entry.at), earlier))
-        return list(found.values())
+        return self._without_those_rewritten_here(list(found.values()), present)
+
+    def _without_those_rewritten_here(self, absent: list[Missing], present: _Holdings) -> list[Missing]:
+        """An unknown version that no commit brought is the later work of another user of this checkout."""
+        checkout = self._checkout
+        unknown = {m.entry.id for m in absent if m.entry.id in present and m.earlier.isdisjoint(present[m.entry.id])}
+        if unknown and checkout.repo:
+            index = checkout.index
+            committed = index.tracked() - index.modified() - index.differing_from(checkout.head().commit)
+            unknown -= {entry.id for entry in self._memory.scan.entries if entry.file in committed}
+        return [missing for missing in absent if missing.entry.id not in unknown]
 
     def _not_superseded(self, doubtful: list[Missing], tips: Tips) -> list[Missing]:
         checkout = self._checkout

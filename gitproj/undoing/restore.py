@@ -109,10 +109,11 @@ def _clear_of_the_stash(checkout: Checkout, memory: Memory, found: list[Missing]
     return [missing for missing in found if missing.copy.name not in taken and missing.entry.id not in in_the_way]
 
 
-def _renamed(file: File) -> File:
+def _under_a_free_name(file: File) -> File:
+    from gitproj.store.revise import renamed
+
     path = PurePosixPath(file.name)
-    name = str(path.with_stem(f"{path.stem[:100]}-{new_id()}"))
-    return file._replace(name=name, entries=tuple(entry._replace(file=name) for entry in file.entries))
+    return renamed(file, str(path.with_stem(f"{path.stem[:100]}-{new_id()}")))
 
 
 def _put_back(checkout: Checkout, memory: Memory, found: list[Missing]) -> list[Missing]:
@@ -135,7 +136,7 @@ def _put_back(checkout: Checkout, memory: Memory, found: list[Missing]) -> list[
         if is_free:
             wanted |= {entry.id for entry in staying}
         if file := _part_of(copy, group, wanted):
-            file = file if is_free or file.name != copy.name else _renamed(file)
+            file = file if is_free or file.name != copy.name else _under_a_free_name(file)
             files[file.name] = file
     for name, file in files.items():
         change.replace(name, file)

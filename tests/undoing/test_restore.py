@@ -170,7 +170,9 @@ def test_what_another_home_took_back_is_not_lost(work, repo):
     repo.project.add_note("first wording")
     repo.cli("undo", "--session", "s", env=box)
     repo.cli("rm", "removed", env=box)
-    repo.cli("edit", "first wording", "second wording", env=box)
+    repo.project.add_note("unpinned")
+    repo.cli("edit", "first wording", "first wording and more", env=box)
+    repo.cli("edit", "unpinned", "--pin", env=box)
     assert lost(repo) == []
 
 
