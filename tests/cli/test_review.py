@@ -234,20 +234,32 @@ def test_long_lists_come_a_page_at_a_time(repo, monkeypatch):
     drive(repo, steps)
 
 
-def test_a_filter_typed_at_speed_does_not_act(repo):
-    repo.project.add_todo("Mend the fence")
+def type_at_speed(repo, before, keys):
+    """`keys` arrive together, as over a slow connection."""
 
     async def main():
         app = Review(detect(str(repo.path)).checkout())
         async with app.run_test() as pilot:
-            await pilot.press("j")
-            for key, letter in [("slash", "/"), *zip("mend", "mend", strict=True)]:
-                app.post_message(Key(key, letter))
+            await pilot.press(*before)
+            for key in keys:
+                app.post_message(Key(key, {"slash": "/", "enter": "\r"}.get(key, key)))
             await pilot.pause()
-            assert app.words.value == "mend"
+            await pilot.pause()
+            return app.words.value
 
-    asyncio.run(main())
+    return asyncio.run(main())
+
+
+def test_a_filter_typed_at_speed_does_not_act(repo):
+    repo.project.add_todo("Mend the fence")
+    assert type_at_speed(repo, "j", ["slash", *"mend"]) == "mend"
     assert texts(repo.project.todos()) == ["Mend the fence"]
+
+
+def test_an_edit_typed_at_speed_loses_no_letter(repo):
+    repo.project.add_todo("Mend the fence")
+    type_at_speed(repo, "je", [*"post", "enter"])
+    assert texts(repo.project.todos()) == ["Mend the fencepost"]
 
 
 def test_the_removal_of_a_pushed_entry_can_be_published(repo, remote):

@@ -16,8 +16,8 @@ from gitproj.sharing.overview import SessionSummary
 from gitproj.store.entry import Entry
 from gitproj.store.folder import NAME
 
-# Beside undone, removed and edited: by hand or by git, so that gitproj does not rewrite commits for it.
-CHANGED = "changed"
+# Beside undone, removed and edited: an earlier version that no command took back.
+_CHANGED = "changed"
 
 
 class State(StrEnum):
@@ -38,6 +38,11 @@ class Item(NamedTuple):
     due: bool = False
     # Set if the memory no longer has this text, and yet a push would send it: how it left the memory.
     stale: str = ""
+
+    @property
+    def is_taken_back(self) -> bool:
+        """Whether rewriting the unpushed commits would take it out."""
+        return self.stale not in ("", _CHANGED)
 
 
 class Contents(NamedTuple):
@@ -102,7 +107,7 @@ def read(checkout: Checkout) -> Contents:
     entries = with_requests(checkout, oldest_first(by_id.values()))
     entries = [entry._replace(held=True) if entry.id in memory.held else entry for entry in entries]
     items = [Item(entry, state(entry), entry.id in due) for entry in entries]
-    items += [Item(one.entry, State(one.state), stale=one.fate or CHANGED) for one in going.leftovers]
+    items += [Item(one.entry, State(one.state), stale=one.fate or _CHANGED) for one in going.leftovers]
     sessions = {summary.session: summary for summary in overview.summaries(checkout, entries)}
     return Contents(items[::-1], sessions, _notices(going, removals), removals)
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
+from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widgets import Static, TextArea
 
@@ -46,16 +47,22 @@ class Ask(ModalScreen[bool]):
         yield Vertical(Prose(self.question), Static("y yes    n no", classes="keys"))
 
 
+class _Field(TextArea):
+    async def on_key(self, event: Key) -> None:
+        """Enter saves. A binding would need priority over the field, and so overtake letters typed just before it."""
+        if event.key == "enter":
+            event.prevent_default()
+            event.stop()
+            await self.run_action("screen.save")
+
+
 class EditText(ModalScreen[str | None]):
     CSS = _CSS
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "save", priority=True),
-        Binding("escape", "dismiss(None)", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", priority=True)]
 
     def __init__(self, content: str) -> None:
         super().__init__()
-        self.area = TextArea(content)
+        self.area = _Field(content)
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.area, Static("Enter save    Esc cancel", classes="keys"))

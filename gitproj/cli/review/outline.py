@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitproj import clock, text
 from gitproj.cli import output
-from gitproj.cli.review.contents import CHANGED, Contents, Item, State, tally
+from gitproj.cli.review.contents import Contents, Item, State, tally
 from gitproj.store.entry import Kind
 
 # Long lists come a page at a time, so that a large store draws as fast as a small one.
@@ -48,10 +48,10 @@ _TITLES = {
     Role.HELD: "Held back from assistants",
     Role.MANUAL: "Manual entries",
 }
-_BY_HAND = "This was changed by hand or by git. To keep it from a push, amend or rebase the commit that holds it."
+_ONLY_CHANGED = "An earlier version. To keep it from a push, amend or rebase the commit that holds it."
+_TAKEN_BACK = "The memory no longer says this, but git has it for the next push.\nx rewrites the unpushed commits."
 _ADVICE = {
     Role.NOTICE: "`gitproj outgoing` prints all that a push would publish.",
-    Role.STALE: "The memory no longer says this, but git has it for the next push.\nx rewrites the unpushed commits.",
     Role.HELD: "These came in commits that are not on a trusted branch.\na shows them all to assistants.",
     Role.MANUAL: "What people wrote, edited or kept. Undo never takes these.\nEnter opens and closes a group.",
     Role.MORE: "Enter shows more. / filters by any words.",
@@ -152,6 +152,8 @@ class Outline:
             request = text.one_line(self.contents.sessions[row.session].request)
             lines = [f"session {row.session}", "u undoes what this session wrote. Enter opens and closes it."]
             return "\n".join([*lines, request] if len(request) > _NAME else lines)
+        if row.role == Role.STALE:
+            return _TAKEN_BACK if any(item.is_taken_back for item in row.items) else _ONLY_CHANGED
         return _ADVICE[row.role]
 
 
@@ -175,7 +177,7 @@ def _about_entry(item: Item) -> str:
     entry = item.entry
     lines = [_joined([entry.id, entry.source_kind or "manual", clock.age(entry.at), entry.branch])]
     if item.stale:
-        lines.append(_BY_HAND if item.stale == CHANGED else _ADVICE[Role.STALE])
+        lines.append(_TAKEN_BACK if item.is_taken_back else _ONLY_CHANGED)
     if (whole := output.said(entry, whole=True)) != output.said(entry):
         lines.append(whole)
     if entry.description:

@@ -136,7 +136,7 @@ class Review(App[None]):
             raise GitprojError("move to a note, decision, todo or log line first")
         [item] = row.items
         if item.stale:
-            raise GitprojError("the memory no longer has this text", "x takes it out of the unpushed commits")
+            raise GitprojError("the memory no longer has this version; only git does")
         if item.entry.kind == Kind.CLOSING:
             raise GitprojError("this only closes a todo", "move to the todo itself")
         return item.entry
@@ -231,7 +231,7 @@ class Review(App[None]):
             return f"removed {entry.id}"
 
         with self.reporting():
-            if any(item.stale for item in self.selected().items):
+            if any(item.is_taken_back for item in self.selected().items):
                 self.offer_rewrite("text that was removed or changed")
             else:
                 entry = self.selected_entry()
