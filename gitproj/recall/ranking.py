@@ -1,7 +1,6 @@
 """The one ranking behind search and recall. docs/recall-quality.md explains it, and how its numbers were chosen."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from gitproj.recall.evidence import Evidence
@@ -25,7 +24,6 @@ _PROMPT_END = 300
 _MOST_TERMS = 24
 _MOST_POSTINGS = 2_000
 _CANDIDATES = 30
-_MOST_ASKED = 15
 
 
 class Match(NamedTuple):
@@ -90,7 +88,7 @@ def _deserving(query: Query, evidence: Evidence, documents: list[Indexed]) -> It
 def _first_usable(matches: Iterator[Match], usable: Callable[[int], bool]) -> list[Match]:
     kept: list[Match] = []
     floor = 0.0
-    for match in islice(matches, _MOST_ASKED):
+    for match in matches:
         if match.score < floor:
             break
         if usable(match.key):

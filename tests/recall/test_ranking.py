@@ -238,7 +238,7 @@ def test_the_filter_is_asked_about_few_keys(index):
     put(index, *(Document(key, "Thumbnail cropping", "") for key in range(1, 41)), *unrelated_turns(2_000))
     asked = []
     assert fitting(index, "Change thumbnail cropping", asked.append) == []
-    assert len(asked) == 15
+    assert len(asked) == 30
 
 
 def test_a_turn_gains_from_its_session(index):
