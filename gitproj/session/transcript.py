@@ -2,9 +2,9 @@
 
 import json
 import os
-from contextlib import suppress
 
-from gitproj.assistants.event import Adapter, Said
+from gitproj.assistants import registry
+from gitproj.assistants.event import Said
 
 MAX_BYTES = 4_000_000
 
@@ -16,14 +16,17 @@ def read_transcript(host: str, path: str, offset: int) -> tuple[str, int]:
     with open(path, "rb") as file:
         start = file.seek(max(offset, os.path.getsize(path) - MAX_BYTES))
         data = file.read(MAX_BYTES)
+    assistant = registry.get(host)
     messages: dict[str | int, Said] = {}
-    said_in, end = Adapter(host).said, start + data.rfind(b"\n") + 1
+    end = start + data.rfind(b"\n") + 1
     lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):
-        with suppress(ValueError, RecursionError):
+        try:
             row = json.loads(line)
-            if number == len(lines):  # a last line without its line break counts once it is whole
-                end = start + len(data)
-            if isinstance(row, dict) and (said := said_in(row)) and said.text.strip():
-                messages[said.id or number] = said
+        except ValueError, RecursionError:
+            continue
+        if number == len(lines):  # a last line without its line break counts once it is whole
+            end = start + len(data)
+        if isinstance(row, dict) and (said := assistant.said(row)) and said.text.strip():
+            messages[said.id or number] = said
     return "\n".join(f"{said.speaker}: {said.text}" for said in messages.values()), end

@@ -20,7 +20,9 @@ INVENTED = json.dumps(
 
 class Model(ThreadingHTTPServer):
     def __init__(self):
-        self.reply, self.prompts, self.may_answer = GOOD, [], threading.Event()
+        self.reply = GOOD
+        self.prompts = []
+        self.may_answer = threading.Event()
         self.may_answer.set()
         super().__init__(("127.0.0.1", 0), Handler)
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -32,7 +34,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         model = self.server
-        assert (self.path, self.headers.get("Authorization", "Bearer k")) == ("/v1/chat/completions", "Bearer k")
+        assert self.path == "/v1/chat/completions"
+        assert self.headers.get("Authorization", "Bearer k") == "Bearer k"
         model.prompts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"])
         model.may_answer.wait(60)
         self.send_response(model.reply if isinstance(model.reply, int) else 200)
@@ -126,8 +129,11 @@ def test_only_unread_text_is_sent_one_request_at_a_time_and_nothing_is_doubled(r
     model.may_answer.set()
     finish(model, 2)
     first, second = model.prompts
-    assert (first.count("too short"), TOKEN in first) == (1, False)
-    assert ("too short" in second, "the very end" in second, len(second) < 13_000) == (False, True, True)
+    assert first.count("too short") == 1
+    assert TOKEN not in first
+    assert "too short" not in second
+    assert "the very end" in second
+    assert len(second) < 13_000
     assert len(repo.project.decisions()) == 1
     repo.project.undo()
     repo.turn("later", "1", journal=JOURNAL)
@@ -135,11 +141,29 @@ def test_only_unread_text_is_sent_one_request_at_a_time_and_nothing_is_doubled(r
     assert repo.project.decisions() == []
 
 
+def test_a_secret_that_two_turns_share_is_not_sent(repo, model):
+    repo.turn("s", "1", journal="The password is")
+    repo.turn("s", "2", journal=f"hunter22 {JOURNAL}")
+    finish(model)
+    assert "hunter22" not in model.prompts[0]
+
+
+def test_a_journal_of_the_first_release_is_read_and_redacted_anew(repo, model):
+    sessions = Sessions()
+    stored = {"turn": "1", "unread": f"**Password:** hunter22 {JOURNAL}", "total": 600, "passed": [600, 7]}
+    with sessions.change():
+        sessions.run("REPLACE INTO journals VALUES (?, ?, ?)", repo.project.id, "s", json.dumps(stored))
+    repo.turn("s", "2", journal=" ")
+    finish(model)
+    assert "hunter22" not in model.prompts[0]
+    assert texts(repo.project.decisions()) == ["Carts live in Redis"]
+
+
 def test_it_is_off_by_default_and_a_repository_cannot_turn_it_on(repo, model, monkeypatch):
     monkeypatch.delenv("PROJECT_INLINE_CONSOLIDATION")
     repo.write(".ankita/settings.json", '{"extraction": "on"}')
     repo.turn("s", "1", journal=JOURNAL)
-    assert journals.journal(Sessions(), repo.project.id, "s") == {}
+    assert journals.journal(Sessions(), repo.project.id, "s") == journals.Journal()
 
 
 def test_what_was_said_about_another_project_is_not_sent(work, repo, model):

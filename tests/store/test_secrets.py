@@ -49,6 +49,7 @@ def test_ordinary_text_is_left_alone(text):
         "**Password:**  {}\n\nand more",
         '{{\\"password\\": \\"{}\\", \\"user\\": \\"a\\"}}',
         "<password>{}</password>",
+        '"password:\\r\\n\\t{}\\nuser: ann"',
         "https://example.com/?password={}&page=2",
         "Server=db;Password={};Timeout=30",
         "connect(password='{}', port=5432)",

@@ -129,7 +129,7 @@ def _labelled(rest: str, *, firm: bool) -> Iterator[tuple[str, str]]:
         yield after, Link.LABELLED
     elif after.startswith("= ") and _is_quoted(after[2:]):
         yield after[2:], Link.ASSIGNED  # the word was a type
-    elif not word.endswith(":"):
+    elif not (word.endswith(":") and word[:-1].replace("-", "_").isidentifier()):  # else the next field has begun
         # A sentence can follow a setting's name too: `DB_PASSWORD: rotate it`.
         yield (
             rest,
@@ -176,6 +176,8 @@ def value_at(text: str, start: int, link: str, *, in_query: bool = False) -> Ite
     """The value that starts here: between its quotes, or up to a space without the punctuation that follows it."""
     ahead = text[start : start + _REACH]
     rest = ahead.lstrip()
+    while rest.startswith(("\\n", "\\r", "\\t")):
+        rest = rest[2:].lstrip()
     if rest[:1] in ("b", "r", "u", "N", "L", "@") and rest[1:2] in ('"', "'"):
         rest = rest[1:]
     if rest.startswith(("**", "__")) and rest[2:3] not in ("*", "_", " "):
