@@ -120,6 +120,11 @@ def run(arguments: list[str], project: str | None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        from gitproj.serve import relay
+
+        if relay.leave(arguments, project, error):
+            output.warn(relay.LEFT, None)
+            return
         output.warn(f"error: {describe(error)}", "red")
         if hint := _hint(error):
             output.warn(f"hint: {hint}", None)
