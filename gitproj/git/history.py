@@ -89,10 +89,12 @@ def brought_by(found: Iterable[Step]) -> list[Version]:
     return [Version(step.commit, step.name, step.new) for step in found if step.new]
 
 
-def blobs_at_refs(git: Git, pattern: str, paths: Sequence[str], *, but: str = "") -> dict[str, set[str]]:
-    """The blobs that these paths have at the tips of the refs under `pattern`, apart from the ref `but`."""
-    rows = map(str.split, git.text("for-each-ref", "--format=%(refname) %(objectname)", pattern).splitlines())
-    tips = {tip for ref, tip in rows if ref != but}
+def shared_blobs(git: Git, head: str, others: Sequence[str], paths: Sequence[str]) -> dict[str, set[str]]:
+    """The blobs that these paths have at the tips of `others`, and where those part from the commit `head`."""
+    tips = set(git.text("rev-parse", *others).split())
+    if tips and head:
+        own = git.text("rev-list", "--boundary", head, "--not", *others).split()
+        tips |= {commit.removeprefix("-") for commit in own if commit.startswith("-")} if own else {head}
     asked = "".join(f"{tip}:{path}\n" for path in paths for tip in tips)
     answers = iter(git.text("cat-file", "--batch-check=%(objectname)", stdin=os.fsencode(asked)).split("\n"))
     return {path: {blob for blob in islice(answers, len(tips)) if blob.isalnum()} for path in paths}

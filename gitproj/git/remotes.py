@@ -78,6 +78,8 @@ class Remotes:
 
 def ask(git: Git, remote: str, commits: Iterable[str]) -> list[str]:
     """Those of the commits and their ancestors that the remote says it has. Nothing is downloaded. Raises GitError."""
+    if git.deadline is not None:
+        raise GitError("a hook does not wait for the network")
     hurried = Git(git.folder, time.monotonic() + ASK_SECONDS)
     tips = [f"--negotiation-tip={commit}" for commit in list(dict.fromkeys(commits))[:_MOST_ASKED]]
     # The other algorithms skip commits, and the older protocols cannot stop before a download.

@@ -91,14 +91,15 @@ def renaming(checkout: Checkout, memory: Memory, names: dict[str, str]) -> Chang
 def _mergeable(checkout: Checkout, files: dict[str, File], names: dict[str, str]) -> dict[str, str]:
     """Those renames that cannot cause a conflict which the edit alone would not.
 
-    That takes care only where another ref has the file. git must then see the rename, to merge what was done to the
-    file there. A closing keeps its name, since reopening deletes it, and a rename conflicts with a deletion.
+    Where another branch has had the file, git must see the rename to merge what was done to the file there.
+    A closing then keeps its name, since reopening deletes it, and a rename conflicts with a deletion.
     """
     if not (names and checkout.repo):
         return names
     index = checkout.index
-    own_ref = f"refs/heads/{checkout.head().branch}"
-    theirs = history.blobs_at_refs(checkout.git, "refs/", [index.prefix + name for name in names], but=own_ref)
+    head = checkout.head()
+    others = [f"--exclude={head.branch}", "--branches", "--remotes"]
+    theirs = history.shared_blobs(checkout.git, head.commit, others, [index.prefix + name for name in names])
     unmerged = index.tracked() - index.blobs().keys()
 
     def is_safe(name: str) -> bool:

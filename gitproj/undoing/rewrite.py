@@ -138,8 +138,10 @@ class _Rewriting:
         unpushed = {version.name for version, _ in own}
         entries = [self.taken_back.current[entry_id] for entry_id, name in self.names.items() if name in unpushed]
         renames = revise.fitting_names(checkout, self.memory, entries)
+        if not renames:
+            return {}
         prefix = checkout.index.prefix
-        theirs = history.blobs_at_refs(checkout.git, "refs/remotes/", [prefix + name for name in renames])
+        theirs = history.shared_blobs(checkout.git, self.head.commit, self.pushed, [prefix + name for name in renames])
         renames = {old: new for old, new in renames.items() if not theirs[prefix + old]}
         self.names = {entry_id: renames.get(name, name) for entry_id, name in self.names.items()}
         return renames
