@@ -46,7 +46,7 @@ def test_beads_keeps_priority_progress_id_and_order(files):
         files,
         {"_schema": "beads-jsonl/1"},
         {"id": "s-1", "title": "Urgent", "status": "in_progress", "priority": 0},
-        {"id": "s-2", "title": "Next", "status": "blocked", "priority": 3, "dependencies": [edge]},
+        {"id": "s-2", "title": "Next", "status": "blocked", "priority": 3.0, "dependencies": [edge]},
     ).entries
     assert first == first._replace(ref="s-1", order=1, priority=0, in_progress=True)
     assert second == second._replace(ref="s-2", order=2, priority=3, in_progress=False)
@@ -255,6 +255,7 @@ def test_a_todo_list_of_plain_bullets(files):
     ("name", "content"),
     [
         ("plan.md", "# To do\n\n- a\n* b\n"),
+        ("plan.md", "#\xa0To do\n\n-\xa0a\n-\xa0b\n"),
         ("TODO", "a\nb\n"),
         ("list.bak", "-[ ] a\n    - [] b\n"),
         ("plan.md", "- Shop\n  - [ ] a\n  - [ ] b\n"),

@@ -69,7 +69,7 @@ def _add_listed(batch: Batch, owner: str, section: str, value: Any) -> None:
 
 def _add_fact(batch: Batch, owner: str, section: str, value: Any) -> None:
     words = spelled(value)
-    note = Entry(batch.id_for(FORMAT, owner, section, texts.key(words)), Kind.NOTE, "")
+    note = Entry(batch.id_for(FORMAT, owner, section, *sorted(texts.key(words).split(", "))), Kind.NOTE, "")
     # An address book is not for a repository's history.
     batch.add_record(note._replace(text=words and f"{_FACTS[section]}: {words}", personal=section == "contacts"))
 

@@ -27,7 +27,7 @@ ITEM = re.compile(
 # Without indented code, a list that is indented too far is still a list. Inline markup is never needed.
 _PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(["code", "reference", "inline"])
 # What people type for a list item, and Markdown does not take for one.
-_LOOSE_BULLET = re.compile(r"^(\s*+)(?:[•–]\s*+|[-*+](?:\xa0|(?=\[\s?[xX]?\s?\](?![(\[:]))))")
+_LOOSE_BULLET = re.compile(r"^(\s*+)(?:[•–]\s*+|[-*+](?=\[\s?[xX]?\s?\](?![(\[:])))")
 _LONE_TAG = re.compile(r"\s*+</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>\s*+")
 _SUMMARY_TAG = re.compile(r"\s*+(?:<details[^<>]*+>\s*+)?<summary>(.*)</summary>\s*+")
 
@@ -128,7 +128,7 @@ def _tidy(line: str) -> str:
         return ""
     if summary := _SUMMARY_TAG.fullmatch(line):
         return f"###### {summary[1]}"
-    return _LOOSE_BULLET.sub(r"\1- ", line)
+    return _LOOSE_BULLET.sub(r"\1- ", line.replace("\xa0", " "))
 
 
 def headline(text: str) -> str:

@@ -61,7 +61,8 @@ def _boxes_below(document: Document, block: Block) -> Iterator[Block]:
 
 
 def _label(text: str) -> str:
-    return text.strip("*_: \n")
+    """Every item under it repeats it, so it is kept short."""
+    return headline(text).strip("*_: ")
 
 
 def _is_label(text: str) -> bool:

@@ -25,10 +25,10 @@ _MAX_LEAD = 160
 
 def is_readable(path: Path, text: str) -> bool:
     """Any text is Markdown, so a file with another format's suffix has to show a checkbox."""
-    if "\0" in text:
-        return False
-    if is_markdown(path) or path.suffix.lower() in ("", ".txt"):
+    if is_markdown(path):
         return True
+    if path.suffix.lower() in ("", ".txt"):
+        return "\0" not in text
     return any(item and item["box"] for item in map(ITEM.match, text.split("\n")))
 
 

@@ -48,7 +48,7 @@ def words(typed: str) -> str:
 
 def priority(typed: str) -> int | None:
     """Of `2`, `P2`, `medium` or `Medium priority`."""
-    named = " ".join(word for word in words(typed).split() if word != "priority")
+    named = " ".join(word for word in words(typed.removesuffix(".0")).split() if word != "priority")
     for number in PRIORITIES:
         if named in (str(number), f"p{number}") or named in _PRIORITIES[number]:
             return number
