@@ -159,6 +159,17 @@ def test_a_journal_of_the_first_release_is_read_and_redacted_anew(repo, model):
     assert texts(repo.project.decisions()) == ["Carts live in Redis"]
 
 
+def test_a_held_back_entry_is_no_double(repo, model):
+    repo.git("switch", "-qc", "pr")
+    repo.write(".ankita/decisions/theirs.yaml", "- Carts live in Redis\n")
+    repo.git("add", "-f", ".ankita/decisions")
+    repo.git("commit", "-qm", "Theirs")
+    assert "Carts" not in repo.project.context()
+    repo.turn("s", "1", journal=JOURNAL)
+    finish(model)
+    assert "Carts live in Redis" in repo.project.context()
+
+
 def test_it_is_off_by_default_and_a_repository_cannot_turn_it_on(repo, model, monkeypatch):
     monkeypatch.delenv("PROJECT_INLINE_CONSOLIDATION")
     repo.write(".ankita/settings.json", '{"extraction": "on"}')

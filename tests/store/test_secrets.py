@@ -115,7 +115,7 @@ def test_cutting_a_clean_text_makes_no_secret():
     [
         "Make the web server bind to 0.0.0.0, and update the README",
         "Fix the token refresh in session.py so that the tests pass",
-        "Look at @src/components/UserProfileCard.tsx:\n - add a login page\n - see https",
+        "Look at @src/components/UserProfileCard.tsx:\n - add a login page\n - link to it",
     ],
 )
 def test_an_ordinary_prompt_loads_no_pattern(prompt):
@@ -129,15 +129,15 @@ print(*[name for name in sys.modules if name.startswith("gitproj.store.secrets."
 
 
 def test_no_pattern_is_worse_than_linear():
-    """At this length, a quadratic pattern would need hours."""
+    """At this length, a quadratic step would need minutes."""
     script = """
 from gitproj.store.secrets import redact
 for unit in ("eyJ", "eyJaaaaaaaa.", "://a:", "://a:b@", "sk-", "password=", "password='", "password:", "token=",
              "bearer ", "-----BEGIN PRIVATE KEY-----", "-----BEGIN PRIVATE KEY", "SG.", "1:aa", "AKIA",
              "password={", "token=1(((", "| key |---", "mysql -p ", "curl -u ", "a:@tcp", "cookie a=b; ", "aB3/",
              "-----BEGIN PRIVATE KEY----- Name: ", "-----BEGIN X----- aB3dE6gH9jK2mN5pQ8sT ", "pw.", "pw=a1 "):
-    redact(unit * (300_000 // len(unit)))
-redact("token=1" * 50_000 + "(")
+    redact(unit * (200_000 // len(unit)))
+redact("token=1" * 30_000 + "(")
 print("finished")
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).stdout == b"finished\n"

@@ -18,6 +18,8 @@ _JOINERS = b"_-/+"
 _TOKEN_BYTES = _LOWER_CASE + _LOWER_CASE.upper() + b"0123456789" + _JOINERS
 _UNJOINED = bytes.maketrans(_JOINERS, b"    ")
 _ONLY_TOKENS = bytes(byte if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
+# GitLab's and Slack's tokens are short and have dashes, so one may pass for words.
+_SHORT_TOKENS = (b"gl", b"xox")
 
 NAME_HINTS = ("pass", "pw", "key", "token", "secret", "cred", "auth", "bearer", "psk", "senha", "contrase", "kennwort")
 # These are parts of too many words to be hints by themselves.
@@ -58,9 +60,8 @@ _PLACE_HINTS = (
     "cookie",
     "securestring",
 )
-# In words.
+# How many words after its name a value may stand, and from how many letters on a word may be a secret.
 _NAME_REACH = 10
-# In letters.
 _LONG_WORD = 12
 _MAX_PASSES = 4
 
@@ -90,11 +91,11 @@ def _holds(text: str, hints: tuple[str, ...]) -> bool:
 def _holds_long_token(text: str) -> bool:
     """Whether a long run of a token's characters is more than words: it is unbroken, or has many capitals or digits."""
     for run in text.encode(errors="replace").translate(_ONLY_TOKENS).split():
-        if len(run) >= MIN_TOKEN and (
-            len(run.translate(None, _LOWER_CASE + _JOINERS)) >= 6
-            or max(map(len, run.translate(_UNJOINED).split()), default=0) >= 16
-        ):
-            return True
+        if len(run) >= MIN_TOKEN:
+            capitals_and_digits = len(run.translate(None, _LOWER_CASE + _JOINERS))
+            unbroken = max(map(len, run.translate(_UNJOINED).split()), default=0)
+            if capitals_and_digits >= 6 or unbroken >= 16 or run.startswith(_SHORT_TOKENS):
+                return True
     return False
 
 
@@ -107,10 +108,16 @@ def _holds_name(lowered: str) -> bool:
         for word in lowered.split():
             is_name = _holds(word, NAME_HINTS)
             reach = _NAME_REACH if is_name else reach - 1
-            letters = word.rstrip(".,;?!" if is_name else ".,;?!:").replace(".", "").replace("n't", "")
-            if reach > 0 and not (letters.isalpha() and letters.isascii() and len(letters) < _LONG_WORD):
+            if reach > 0 and not _is_plain(word if is_name else word.rstrip(":")):
                 return True
     return _holds(lowered, _SHORT_NAME_HINTS)
+
+
+def _is_plain(word: str) -> bool:
+    """Whether this is a short word, or a path of such."""
+    parts = word.rstrip(",;?!").replace("n't", "").replace("/", ".").replace("_", ".").split(".")
+    letters = "".join(parts)
+    return letters.isalpha() and letters.isascii() and max(map(len, parts)) < _LONG_WORD
 
 
 def _find(text: str) -> list[Span]:

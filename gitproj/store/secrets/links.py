@@ -195,7 +195,7 @@ def value_at(text: str, start: int, link: str, *, in_query: bool = False) -> Ite
         link = Link.TOLD
     start += len(ahead) - len(rest)
     content = rest.partition(quote)[0].rstrip() if quote else ""
-    if quote and (not content or (content[0] in " +" and not content[1:].isalnum())):
+    if quote and (not content or (content[0] in " +" and not content[1:].replace(" ", "").isalnum())):
         return  # the quote ends a string that the name is in: "password=" + typed
     if quote and quote in rest:
         yield Value(content, (start, start + len(content)), link, alone=True, quoted=True)
@@ -227,10 +227,8 @@ def _bare(word: str, *, in_query: bool) -> str:
     if word.count("'") == 1 and not word.partition("'")[2].isalnum():
         word = word.partition("'")[0]
     word = word.rstrip(".,;:\\|").removesuffix("**")
-    for opening, closing in ("()", "[]", "{}"):
-        if opening not in word:
-            word = word.rstrip(closing)
-    return word.rstrip(".,;")
+    unopened = "".join(closing for opening, closing in ("()", "[]", "{}") if opening not in word)
+    return word.rstrip(unopened + ".,;")
 
 
 def _ends_field(follows: list[str]) -> bool:
