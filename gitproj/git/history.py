@@ -10,7 +10,7 @@ from gitproj.git.run import Git
 UNPUSHED = ("HEAD", "--not", "--remotes")
 _BATCH_BYTES = 16_000_000
 # The `--no-` options and the encoding overrule settings of the user's that would change the output.
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
+RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
 _LOG = (
     "-c",
     "--root",
@@ -24,7 +24,7 @@ _LOG = (
 
 
 class Version(NamedTuple):
-    """One content of one file, and a commit that brought it in or took it out."""
+    """One content of one file, and a commit that brought it in."""
 
     commit: str
     name: str
@@ -44,7 +44,7 @@ def _blob(object_id: str) -> str:
     return object_id if object_id.strip("0") else ""
 
 
-def _parse_raw(fields: Sequence[str], prefix: str) -> list[Step]:
+def parse_raw(fields: Sequence[str], prefix: str) -> list[Step]:
     """Read `--raw -z --format=%H`, whose rows are `:MODES BLOBS STATUS` and then the path."""
     found = []
     commit = ""
@@ -68,21 +68,18 @@ def after(commit: str) -> list[str]:
 
 def steps(git: Git, prefix: str, revisions: Sequence[str]) -> list[Step]:
     """What these commits did under `prefix`, which is relative to the top. Newest first."""
-    return _parse_raw(git.fields("log", *_LOG, *_RAW, *revisions, "--", f":(top,literal){prefix}"), prefix)
+    return parse_raw(git.fields("log", *_LOG, *RAW, *revisions, "--", f":(top,literal){prefix}"), prefix)
 
 
 def staged_steps(git: Git, prefix: str, commit: str) -> list[Step]:
     """What the index does under `prefix`. `commit` is HEAD's, and empty before the first."""
     base = commit or git.text("hash-object", "-t", "tree", "--stdin")
-    return _parse_raw(git.fields("diff-index", "--cached", *_RAW, base, "--", f":(top,literal){prefix}"), prefix)
+    return parse_raw(git.fields("diff-index", "--cached", *RAW, base, "--", f":(top,literal){prefix}"), prefix)
 
 
-def versions(git: Git, prefix: str, revisions: Sequence[str], *, deleted: bool = False) -> list[Version]:
-    """What these commits added or changed under `prefix`, or else what they deleted."""
-    found = steps(git, prefix, revisions)
-    if deleted:
-        return [Version(step.commit, step.name, step.old) for step in found if not step.new]
-    return brought_by(found)
+def versions(git: Git, prefix: str, revisions: Sequence[str]) -> list[Version]:
+    """What these commits added or changed under `prefix`."""
+    return brought_by(steps(git, prefix, revisions))
 
 
 def brought_by(found: Iterable[Step]) -> list[Version]:

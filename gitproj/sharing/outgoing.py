@@ -14,11 +14,9 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.taken_back import Fate, TakenBack
 from gitproj.memory.view import Memory, oldest_first
 from gitproj.sharing import publish, sent
-from gitproj.sharing.push_check import push_objections
 from gitproj.store.entry import Entry, Kind, fingerprint
 from gitproj.transfer.export import markdown_sections
 
-__all__ = ["Leftover", "Outgoing", "as_markdown", "file_states", "outgoing", "push_objections", "readable"]
 
 PRIVATE = "private"
 STAGED = "staged"
