@@ -17,7 +17,6 @@ from gitproj.sharing import publish, sent
 from gitproj.store.entry import Entry, Kind, fingerprint
 from gitproj.transfer.export import markdown_sections
 
-
 PRIVATE = "private"
 STAGED = "staged"
 UNPUSHED = "unpushed"
