@@ -15,7 +15,6 @@ _LOG = (
     "--encoding=UTF-8",
     "--date-order",
     "--full-history",
-    "--remove-empty",
     "--no-follow",
     "--no-notes",
     "--no-show-signature",
@@ -75,9 +74,16 @@ def _commits(fields: list[str], prefix: str) -> Iterator[Commit]:
     yield commit
 
 
-def commits(git: Git, prefix: str, revisions: Sequence[str]) -> list[Commit]:
-    """Those that changed the folder, newest first. A revision is a commit, or `^COMMIT` to leave out its history."""
-    fields = git.fields(*_LOG, "--", f":(top,literal){prefix}", stdin=_lines(revisions))
+def commits(git: Git, prefix: str, revisions: Sequence[str], subfolders: Sequence[str] = ()) -> list[Commit]:
+    """Those that changed these subfolders, newest first. A revision is a commit, or `^COMMIT` to leave out its past.
+
+    Without subfolders, those that changed the folder, back to where it began.
+    """
+    if subfolders:
+        scope = ["--", *(f":(top,literal){prefix}{subfolder}/" for subfolder in subfolders)]
+    else:
+        scope = ["--remove-empty", "--", f":(top,literal){prefix}"]
+    fields = git.fields(*_LOG, *scope, stdin=_lines(revisions))
     return [commit for commit in _commits(fields, prefix) if commit.before or commit.after]
 
 
@@ -109,11 +115,19 @@ def gone_from_work_tree(git: Git, prefix: str, commit: str) -> list[Blob]:
     return next(_commits(fields, prefix)).before
 
 
+def _branch_refs(git: Git) -> dict[str, str]:
+    """The commit of each local and remote branch, by its full name."""
+    rows = git.text("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes")
+    return dict(row.split(" ") for row in rows.split("\n") if row)
+
+
 def tips(git: Git) -> Tips:
     found = Tips([], [], [])
-    for row in git.text("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes").splitlines():
-        commit, _, ref = row.partition(" ")
-        (found.local if ref.startswith("refs/heads/") else found.remote).append(commit)
+    for ref, commit in _branch_refs(git).items():
+        if ref.startswith("refs/heads/"):
+            found.local.append(commit)
+        else:
+            found.remote.append(commit)
     for row in git.text("worktree", "list", "--porcelain").split("\n"):
         label, _, value = row.partition(" ")
         if label == "worktree":
@@ -126,8 +140,7 @@ def tips(git: Git) -> Tips:
 def branch_tips(git: Git) -> dict[str, list[str]]:
     """By a branch's name, its commits here and on the remotes."""
     found: dict[str, list[str]] = {}
-    for row in git.text("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes").splitlines():
-        commit, _, ref = row.partition(" ")
+    for ref, commit in _branch_refs(git).items():
         found.setdefault(re.sub(r"^refs/(heads|remotes/[^/]+)/", "", ref), []).append(commit)
     return found
 

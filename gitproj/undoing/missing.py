@@ -19,7 +19,7 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.taken_back import wording
 from gitproj.memory.view import Memory
 from gitproj.state.copies import Copy, version_of
-from gitproj.store.entry import Entry, Kind, fingerprint
+from gitproj.store.entry import FOLDERS, Entry, Kind, fingerprint
 from gitproj.store.folder import Store
 
 
@@ -84,8 +84,9 @@ def _read(checkout: Checkout, files: Iterable[Blob], wanted: list[Missing]) -> d
     ids = {missing.entry.id for missing in wanted}
     manual_ids = {missing.entry.id for missing in wanted if not missing.entry.automatic}
     words = {word for entry_id in ids for word in re.findall(rb"\w+", entry_id.encode())}
+    folders = tuple({FOLDERS[missing.entry.kind] + "/" for missing in wanted})
     found = {}
-    for blob, data in blobs.read(checkout.git, files):
+    for blob, data in blobs.read(checkout.git, (blob for blob in files if blob.name.startswith(folders))):
         if blob.name.startswith("log/"):
             lines = blobs.ids_in(blob.name, data) & ids
             if lines.isdisjoint(manual_ids):
@@ -127,7 +128,8 @@ def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str
     oldest = min(doubtful, key=lambda missing: missing.entry.at).entry.commit
     start = oldest if all(missing.entry.commit for missing in doubtful) else checkout.project.anchor
     bound = [f"^{start}"] if re.fullmatch("[0-9a-f]{12,64}", start) else []
-    commits = trees.commits(checkout.git, checkout.index.prefix, revisions + bound)
+    folders = sorted({FOLDERS[missing.entry.kind] for missing in doubtful})
+    commits = trees.commits(checkout.git, checkout.index.prefix, revisions + bound, folders)
     in_blob = _read(checkout, (blob for commit in commits for blob in commit.before + commit.after), doubtful)
     undecided = {missing.entry.id: missing for missing in doubtful}
     superseded = set()

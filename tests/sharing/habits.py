@@ -178,7 +178,7 @@ class Person:
         lost = restore.lost(checkout, checkout.load())
         restored = restore.restore(checkout)
         assert restored == lost or self.here.git("stash", "list")
-        shown = {(entry.id, entry.text) for entry in checkout.load().everything()}
+        shown = {(entry.id, entry.text) for entry in checkout.load().scan.entries}
         assert shown >= {(entry.id, entry.text) for entry in restored}
         return [entry.text for entry in restored]
 
