@@ -71,6 +71,16 @@ def test_a_whole_file_note_that_was_edited_stays_and_turns_personal(upgraded):
     assert texts(note for note in stored(upgraded) if note.personal) == ["They have written Python for years"]
 
 
+def test_a_staged_note_that_proves_personal_is_not_committed(upgraded):
+    upgraded.cli("stage")
+    assert "written Python" in upgraded.git("diff", "--cached")
+    bring(upgraded, SAMPLES / "memory")
+    upgraded.cli("commit")
+    history = upgraded.git("log", "-p")
+    assert "How amounts are stored" in history
+    assert "written Python" not in history
+
+
 def test_a_removed_whole_file_note_does_not_come_back_in_another_shape(upgraded):
     upgraded.cli("rm", "Tag on Mondays")
     assert bring(upgraded, SAMPLES / "memory/releases.md").added == []

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gitproj import clock
-from gitproj.memory import worklog
+from gitproj.memory import revise, scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.entries import current
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind, fingerprint, text_print
 from gitproj.store.render import entry_file
-from gitproj.store.revise import with_entry
 from gitproj.transfer.importers import exported
 from gitproj.transfer.importers.batch import Batch, Skipped, closing_of
 
@@ -184,7 +183,7 @@ class _Plan:
             file = self.checkout.file(self.memory, name)
             for entry in file.entries:
                 if entry.id in updated:
-                    file = with_entry(file, updated[entry.id]._replace(at=entry.at, file=name))
+                    file = revise.with_version(file, updated[entry.id])
             self.change.writes.append(file)
         self.change.removes += self.memory.files_holding(self.replaced)
         replaced = list(self.replaced.values())
@@ -213,6 +212,8 @@ def import_batch(
     with checkout.writing() as memory:
         plan = _Plan(checkout, memory, batch, with_removed)
         report = plan.write_out(progress)
+        if replaced := set(plan.replaced):
+            scrub.from_index(checkout, plan.change.removes, replaced, lambda entry: entry.id in replaced)
         checkout.apply(plan.change, plan.record)
         if any(entry.kind == Kind.WORKLOG for entry in report.added):
             worklog.keep_bound(checkout)
