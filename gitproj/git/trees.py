@@ -1,17 +1,19 @@
 """What commits hold and change under one folder. `prefix` is that folder, relative to the top, with its slash."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from gitproj.git.history import RAW, Step, parse_raw
 from gitproj.git.run import Git
 
-_RAW = ("--raw", "-z", "-r", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
 _LOG = (
     "log",
-    *_RAW,
+    *RAW,
+    "--root",
     "-c",
-    "--format=%x01%H %ct %B",
+    "--format=%H %ct %B",
     "--encoding=UTF-8",
     "--date-order",
     "--full-history",
@@ -54,24 +56,12 @@ def _lines(rows: Iterable[str]) -> bytes:
     return "".join(f"{row}\n" for row in rows).encode()
 
 
-def _commits(fields: list[str], prefix: str) -> Iterator[Commit]:
-    """Read raw output, in which a row of `:MODES BLOBS STATUS` is followed by its path."""
-    commit = Commit("", 0, False, [], [])
-    rest = iter(fields)
-    for field in rest:
-        row = field.lstrip("\n")
-        if row.startswith("\x01"):
-            yield commit
-            commit_id, seconds, message = row.removeprefix("\x01").split(" ", 2)
-            commit = Commit(commit_id, int(seconds or 0), bool(re.search(_REVERT, message)), [], [])
-        elif row.startswith(":"):
-            *_, old, new, _status = row.split()
-            name = next(rest).removeprefix(prefix)
-            if old.strip("0"):
-                commit.before.append(Blob(name, old))
-            if new.strip("0"):
-                commit.after.append(Blob(name, new))
-    yield commit
+def _before(steps: Iterable[Step]) -> list[Blob]:
+    return [Blob(step.name, step.old) for step in steps if step.old]
+
+
+def _after(steps: Iterable[Step]) -> list[Blob]:
+    return [Blob(step.name, step.new) for step in steps if step.new]
 
 
 def commits(git: Git, prefix: str, revisions: Sequence[str], subfolders: Sequence[str] = ()) -> list[Commit]:
@@ -84,15 +74,36 @@ def commits(git: Git, prefix: str, revisions: Sequence[str], subfolders: Sequenc
     else:
         scope = ["--remove-empty", "--", f":(top,literal){prefix}"]
     fields = git.fields(*_LOG, *scope, stdin=_lines(revisions))
-    return [commit for commit in _commits(fields, prefix) if commit.before or commit.after]
+    found = []
+    for heading, group in groupby(parse_raw(fields, prefix), lambda step: step.commit):
+        commit, seconds, message = f"{heading} ".split(" ", 2)
+        steps = list(group)
+        found.append(
+            Commit(commit, int(seconds or 0), bool(re.search(_REVERT, message)), _before(steps), _after(steps))
+        )
+    return found
 
 
-def _differences(git: Git, prefix: str, pairs: Iterable[str]) -> Commit:
-    """All together. A pair is `COMMIT BASE`, or a commit that has no parent."""
-    options = (*_RAW, "--no-commit-id", "--stdin")
-    return next(
-        _commits(git.fields("diff-tree", *options, "--", f":(top,literal){prefix}", stdin=_lines(pairs)), prefix)
-    )
+def takes_back(git: Git, prefix: str, later: str, earlier: str) -> bool:
+    """Whether one commit reverses all that another did outside the folder, as a revert does whatever its message."""
+
+    def changed_lines(commit: str) -> tuple[set[bytes], set[bytes]]:
+        """Those added and those deleted, with the names of their files."""
+        options = ("-p", "-U0", "--root", "--no-prefix", "--no-renames", "--no-commit-id")
+        patch = git("diff-tree", *options, commit, "--", ":(top)", f":(top,literal,exclude){prefix}")
+        return set(re.findall(rb"(?m)^\+(?:\+\+ )?(.*)", patch)), set(re.findall(rb"(?m)^-(?:-- )?(.*)", patch))
+
+    added, deleted = changed_lines(earlier)
+    if not added:
+        return False
+    added_later, deleted_later = changed_lines(later)
+    return added <= deleted_later and deleted <= added_later
+
+
+def _differences(git: Git, prefix: str, pairs: Iterable[str]) -> list[Step]:
+    """A pair is `COMMIT BASE`, or a commit that has no parent."""
+    options = (*RAW, "-r", "--root", "--no-commit-id", "--stdin")
+    return parse_raw(git.fields("diff-tree", *options, "--", f":(top,literal){prefix}", stdin=_lines(pairs)), prefix)
 
 
 def files_at(git: Git, prefix: str, commit: str) -> set[Blob]:
@@ -106,13 +117,13 @@ def files_at(git: Git, prefix: str, commit: str) -> set[Blob]:
 
 def files_beyond(git: Git, prefix: str, base: str, others: Iterable[str]) -> set[Blob]:
     """What any of the other commits has, and `base` does not."""
-    return set(_differences(git, prefix, (f"{other} {base}" for other in others)).after)
+    return set(_after(_differences(git, prefix, (f"{other} {base}" for other in others))))
 
 
 def gone_from_work_tree(git: Git, prefix: str, commit: str) -> list[Blob]:
     """The commit's files that the work tree or the index no longer has."""
-    fields = git.fields("diff-index", *_RAW, "--diff-filter=D", commit, "--", f":(top,literal){prefix}")
-    return next(_commits(fields, prefix)).before
+    fields = git.fields("diff-index", *RAW, "--diff-filter=D", commit, "--", f":(top,literal){prefix}")
+    return _before(parse_raw(fields, prefix))
 
 
 def _branch_refs(git: Git) -> dict[str, str]:
@@ -168,8 +179,7 @@ def stashed(git: Git, prefix: str) -> Stashed:
         stash, head, _index, *third_parent = row.split()
         changes.append(f"{stash} {head}")
         untracked += third_parent
-    changed = _differences(git, prefix, changes)
     return Stashed(
-        changed={blob.name for blob in changed.before + changed.after},
-        untracked={blob.name for blob in _differences(git, prefix, untracked).after},
+        changed={step.name for step in _differences(git, prefix, changes)},
+        untracked={step.name for step in _differences(git, prefix, untracked)},
     )

@@ -182,12 +182,12 @@ def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: boo
     index.stage(sorted(added | revised | removed))
 
     asked_for = {entry.file for entry in wanted} | edited
-    unreadable = (memory.scan.with_secrets | memory.scan.problems.keys()) - tracked
+    asked_for |= (memory.scan.with_secrets | memory.scan.problems.keys()) - tracked
     return Published(
         entries=[entry for entry in due if entry.id not in moved] + [e for file in records for e in file.entries],
         revised=len(revised) + len(leaving),
         elsewhere=len(waiting.elsewhere),
-        refused=tuple(sorted(why for name, why in _unsafe_files(memory).items() if name in asked_for | unreadable)),
+        refused=tuple(sorted(why for name, why in _unsafe_files(memory).items() if name in asked_for)),
     )
 
 

@@ -5,8 +5,9 @@ have gone on purpose, which the ledger or a commit tells. Each test is dearer th
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,23 +106,35 @@ def _is_by_product(entry: Entry) -> bool:
     return entry.automatic and (entry.is_step or entry.kind in (Kind.WORKLOG, Kind.CLOSING))
 
 
-def _went_on_purpose(missing: Missing, commit: Commit, before: _Holdings, after: _Holdings) -> bool | None:
-    """What a commit that touched the entry says. None if it says nothing about this version."""
+class _Touch(NamedTuple):
+    """A commit that changed a file with the entry in it."""
+
+    commit: Commit
+    before: _Holdings
+    after: _Holdings
+
+
+def _went_on_purpose(missing: Missing, touches: list[_Touch], takes_back: Callable[[str, str], bool]) -> bool:
+    """The newest commit that has a say decides."""
     entry = missing.entry
     if _is_by_product(entry):
         return True
-    if _holds(after, entry):
-        return False
-    if _holds(before, entry):
-        return not commit.is_revert
-    # This version was squashed away or never committed, and since then someone has changed or removed another.
-    is_later = clock.from_seconds(commit.seconds) > missing.written
-    brings_back_older = not missing.earlier.isdisjoint(after.get(entry.id, ()))
-    return True if is_later and not commit.is_revert and not brings_back_older else None
+    for commit, before, after in touches:
+        if _holds(after, entry):
+            return False
+        if _holds(before, entry):
+            origins = (t.commit for t in touches if _holds(t.after, entry) and not _holds(t.before, entry))
+            return not commit.is_revert and not any(takes_back(commit.id, origin.id) for origin in origins)
+        # This version was squashed away or never committed, and since then someone has changed or removed another.
+        is_later = clock.from_seconds(commit.seconds) > missing.written
+        brings_back_older = not missing.earlier.isdisjoint(after.get(entry.id, ()))
+        if is_later and not commit.is_revert and not brings_back_older:
+            return True
+    return False
 
 
 def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str]) -> set[str]:
-    """The versions that these commits changed or removed on purpose. The newest commit with a say decides."""
+    """The versions that these commits changed or removed on purpose."""
     if not doubtful:
         return set()
     # No commit that existed before an entry did can say anything about it.
@@ -131,18 +144,18 @@ def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str
     folders = sorted({FOLDERS[missing.entry.kind] for missing in doubtful})
     commits = trees.commits(checkout.git, checkout.index.prefix, revisions + bound, folders)
     in_blob = _read(checkout, (blob for commit in commits for blob in commit.before + commit.after), doubtful)
-    undecided = {missing.entry.id: missing for missing in doubtful}
-    superseded = set()
+    touches: dict[str, list[_Touch]] = {}
     for commit in commits:
         before = _merged(in_blob.get(blob, {}) for blob in commit.before)
         after = _merged(in_blob.get(blob, {}) for blob in commit.after)
-        for entry_id in (before.keys() | after.keys()) & undecided.keys():
-            verdict = _went_on_purpose(undecided[entry_id], commit, before, after)
-            if verdict:
-                superseded.add(undecided[entry_id].version)
-            if verdict is not None:
-                del undecided[entry_id]
-    return superseded
+        for entry_id in before.keys() | after.keys():
+            touches.setdefault(entry_id, []).append(_Touch(commit, before, after))
+    takes_back = cache(partial(trees.takes_back, checkout.git, checkout.index.prefix))
+    return {
+        missing.version
+        for missing in doubtful
+        if missing.entry.id in touches and _went_on_purpose(missing, touches[missing.entry.id], takes_back)
+    }
 
 
 class _Verdicts(NamedTuple):

@@ -8,6 +8,7 @@ from gitproj.git import trees
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import Memory
+from gitproj.state import settings
 from gitproj.state.copies import Copy, version_of
 from gitproj.state.registry import Registered
 from gitproj.state.turns import MAX_TURNS
@@ -59,7 +60,8 @@ def bring_in(checkout: Checkout, older: Registered) -> BroughtIn:
         unwanted = known | source.undos.undone_ids() | checkout.undone_ids() | checkout.ledger.removed_ids()
         lines = [line for line in source.copies.dropped() if line.id not in unwanted]
         checkout.copies.drop(checkout.key, lines, private=True)
-        return BroughtIn(entries + lines, _bring_in_turns(checkout, source))
+        turns = _bring_in_turns(checkout, source) if settings.is_on("handoff") else 0
+        return BroughtIn(entries + lines, turns)
 
 
 def _bring_in_turns(checkout: Checkout, source: Checkout) -> int:

@@ -30,6 +30,7 @@ HABITS = {
     "add": 8,
     "turn": 7,
     "edit": 4,
+    "retype": 2,
     "rm": 2,
     "undo": 3,
     "rewrite": 1,
@@ -146,6 +147,16 @@ class Person:
         if entry := self.shown_entry():
             word = self.word()
             self.here.project.edit(entry.id, word)
+            self.manual[entry.id] = word
+            return entry.text, word
+
+    def retype(self):
+        """An edit in an editor, which the next command sees."""
+        if entry := self.shown_entry():
+            word = self.word()
+            path = self.here.store / entry.file
+            path.write_text(path.read_text().replace(entry.text, word))
+            self.here.project.notes()
             self.manual[entry.id] = word
             return entry.text, word
 

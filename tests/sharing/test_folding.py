@@ -41,6 +41,22 @@ def test_ten_turns_in_five_commits_add_one_file(work, side):
     assert len(turns_in_a_clone(work, side)) == 11
 
 
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_an_aborted_commit_loses_no_line(work, side, options):
+    side.cli("share", "on")
+    publish_turns(side, "a")
+    side.turn("s", "b", ["b"])
+    side.write("README.md")
+    side.git("add", "README.md")
+    side.git("commit", *options, "-m", "", code=1)
+    side.git("commit", *options, "--no-verify", "-m", "Without the hook")
+    side.turn("s", "c", ["c"])
+    side.commit()
+    assert side.status() == ""
+    assert log_diff(side, "main") == ["A"]
+    assert turns_in_a_clone(work, side) == ["a", "b", "base", "c"]
+
+
 def test_only_new_lines_are_counted(side):
     publish_turns(side, "a")
     side.turn("s", "b", ["b"])

@@ -111,6 +111,18 @@ def test_a_reset_edit_comes_back(work, repo, remote, author, how):
     assert len(list(repo.store.glob("notes/*"))) == 1
 
 
+@pytest.mark.parametrize("code", ["reverted", "changed again"])
+def test_a_revert_is_told_from_a_removal_whatever_its_message(repo, code):
+    repo.commit("code.py", "one\n\n\n\ntwo\n")
+    repo.project.add_note("Money is in cents")
+    repo.project.stage()
+    commit = repo.commit("code.py", "uno\n\n\n\ntwo\n")
+    repo.commit("code.py", "uno\n\n\n\ndos\n")
+    repo.git("revert", "--no-commit", commit)
+    repo.commit("code.py", "one\n\n\n\ndos\n" if code == "reverted" else "eins\n\n\n\ndos\n", "Think again")
+    assert lost(repo) == (["Money is in cents"] if code == "reverted" else [])
+
+
 def test_an_edit_in_a_list_comes_back_beside_later_ones(repo):
     repo.write(".ankita/notes/list.yaml", "# ours\n- {id: a, text: one}\n- {id: b, text: two}\n")
     repo.project.commit()
