@@ -5,11 +5,11 @@ import time
 from collections.abc import Mapping
 
 from gitproj.errors import GitError
-from gitproj.process import find_program, start_tree
-from gitproj.process import kill_tree as kill_tree
+from gitproj.process import find_program, kill_tree, start_tree
 
 COMMAND_SECONDS = 20.0
-OLDEST = (2, 30)
+# 2.30 refuses a cherry-pick over ignored files such as format.yaml, and cannot ask a remote which commits it has.
+OLDEST = (2, 34)
 # Inherited from a git hook, these would point git at another repository than the folder's, or change what a path means.
 _LOCATING = {
     "GIT_DIR",
