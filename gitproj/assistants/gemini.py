@@ -95,9 +95,12 @@ def describe(plan: Plan) -> None:
 
 
 def _policy(*, mcp: bool) -> str:
-    """The lowest priority lets any rule of the user's own overrule these."""
+    """The lowest priority lets any rule of the user's own overrule these.
+
+    They leave out yolo mode, where they would turn a line with a redirection from allowed into refused.
+    """
     subjects = [f'toolName = "run_shell_command"\ncommandPrefix = {json.dumps(allowed.COMMANDS, indent=2)}']
     if mcp:
         subjects += [f'mcpName = "gitproj"\ntoolName = "{tool}"' for tool in allowed.MCP_TOOLS]
-    rules = [f'[[rule]]\n{subject}\ndecision = "allow"\npriority = 0\n' for subject in subjects]
-    return "\n".join(["# Installed by gitproj", *rules])
+    verdict = 'decision = "allow"\npriority = 0\nmodes = ["default", "autoEdit"]'
+    return "\n".join(["# Installed by gitproj", *(f"[[rule]]\n{subject}\n{verdict}\n" for subject in subjects)])

@@ -63,7 +63,12 @@ export default guarded((pi) => {
     turn = {};
     await sent;
   });
-  on("session_compact", async ({ type }, ctx) => tell(await send(type, ctx)));
+  on("session_compact", async ({ type }, ctx) => {
+    const answer = await send(type, ctx);
+    // Steering reaches the very next request, but after the model's last reply it would cause one more.
+    if (answer.context && turn.id && !turn.message) pi.sendMessage(hidden(answer.context), { deliverAs: "steer" });
+    else tell(answer);
+  });
   on("session_tree", async ({ type }, ctx) => void (await send(type, ctx)));
   on("session_shutdown", async ({ type }, ctx) => void (await send(type, ctx)));
 

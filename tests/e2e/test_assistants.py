@@ -43,15 +43,14 @@ def test_the_project_command(work, repo, start, kind):
     other = Folder(work / "other").track()
     other.project.add_note("a fact about the other", pin=True)
     assistant = start(kind)
+    assistant.ask("Change the README", [assistant.shell("echo x >> README.md"), "Changed."])
     # pi carries out a command with no call to the model, which hears of it with the next prompt.
     report = [] if kind is Pi else ["Done."]
-    assistant.ask("Change the README", [assistant.shell("echo x >> README.md"), "Changed."])
-    assistant.ask(f"{kind.slash} undo", report)
-    assistant.ask(f"{kind.slash} other", report)
-    before, after = assistant.ask("List the notes", [assistant.shell("gitproj note list"), "Listed."])
-    assert "undid 1 automatic entry" in before
-    assert "a fact about the other" in before
-    assert after.count("a fact about the other") > before.count("a fact about the other")
+    sent = assistant.ask(f"{kind.slash} undo", report) + assistant.ask(f"{kind.slash} other", report)
+    sent += assistant.ask("Remember this", [assistant.shell("gitproj note list > listed"), "Listed."])
+    assert "undid 1 automatic entry" in sent[0]
+    assert "a fact about the other" in sent[1]
+    assert "a fact about the other" in (repo.path / "listed").read_text()
     assert repo.logged() == []
 
 

@@ -19,10 +19,16 @@ def test_reading_and_auto_forms_need_no_approval_and_nothing_else_is_allowed(rep
     repo.cli("note", "add", "kept by hand")
     assistant = start(kind, "--mcp")
     assistant.approving = False
+
+    def learn(fact, step):
+        """The fact is added only now, so the brief cannot have told of it."""
+        return lambda: repo.project.add_todo(fact) and step
+
     steps = [
         assistant.shell("gitproj decision add --auto 'Use sockets' --why 'they are faster'"),
-        assistant.shell("gitproj search sockets"),
-        *assistant.mcp("search", query="sockets"),
+        learn("quokka: a fact found in the shell", assistant.shell("gitproj search quokka")),
+        learn("wombat: a fact found through MCP", assistant.shell("gitproj status")),
+        *assistant.mcp("search", query="wombat"),
         assistant.shell("gitproj undo --yes"),
         assistant.shell("gitproj note add manual"),
         assistant.shell("gitproj search sockets && gitproj rm 'kept by hand'"),
@@ -30,7 +36,8 @@ def test_reading_and_auto_forms_need_no_approval_and_nothing_else_is_allowed(rep
         "Done.",
     ]
     *_, last = assistant.ask("Choose a transport", steps)
-    assert last.count("they are faster") == 3  # the command, and both searches' results
+    assert "a fact found in the shell" in last
+    assert "a fact found through MCP" in last
     assert texts(repo.project.decisions()) == ["Use sockets"]
     assert texts(repo.project.notes()) == ["kept by hand"]
 
@@ -98,9 +105,10 @@ def test_the_brief_outlives_a_compaction(repo, start, kind):
     assistant = start(kind)
     recording.start(assistant)
     filling = assistant.shell("touch a.py")._replace(tokens=125_000)
-    *_, last = assistant.ask("Write a lot", [filling, assistant.shell("touch b.py"), "Written."])
+    _, compacted, last = assistant.ask("Write a lot", [filling, assistant.shell("touch b.py"), "Written."])
     (later,) = assistant.ask("And now?", ["Nothing."])
     assert "compact" in json.dumps(recording.payloads(assistant))
+    assert compacted.count("Indent with three spaces") == 1
     assert last.count("Indent with three spaces") == 1
     assert later.count("Indent with three spaces") == 1
     assert texts(repo.project.log()) == ["done · 2 file(s) · a.py, b.py"]

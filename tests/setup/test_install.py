@@ -26,7 +26,8 @@ LAYOUTS = {
 
 
 def config_files(home):
-    return {name: data for name, data in tree(home).items() if not name.startswith((".config", ".local"))}
+    own = (".config/gitproj", ".local")
+    return {name: data for name, data in tree(home).items() if name != ".config" and not name.startswith(own)}
 
 
 @pytest.mark.parametrize("host", MERGING)
@@ -42,7 +43,7 @@ def test_install_twice_then_uninstall_restores_every_byte(home, host, spelling):
     assert config_files(home) == once
     with open(plan_for(host).hooks.path, "rb") as file:
         starts = json.load(file)["hooks"]["SessionStart"]
-    assert starts[:-1] == [OWN_HOOK] * (spelling not in ("none", "empty"))
+    assert starts[:-1] == ([] if spelling in ("none", "empty") else [OWN_HOOK])
     assert uninstall(host).changed
     assert config_files(home) == before
     assert not uninstall(host).changed
@@ -63,7 +64,9 @@ def test_codex_config_keeps_its_comments_and_no_hook_is_approved(home, typed):
     path = Folder(home).write(".codex/config.toml", typed)
     install("codex", mcp=True)
     config = tomllib.loads(path.read_text())
-    assert (config["tools"]["update_plan"], "hooks" in config) == ({"enabled": True}, False)
+    assert config["tools"]["update_plan"] == {"enabled": True}
+    assert "hooks" not in config
+    assert config["mcp_optional_startup_grace_ms"] > 1000
     assert config["mcp_servers"]["gitproj"]["args"][-1] == "mcp"
     assert config.get("model") == tomllib.loads(typed).get("model")
     uninstall("codex")
@@ -126,7 +129,8 @@ def test_the_users_own_choices_and_links_stay(work, home):
     (home / ".claude/settings.json").symlink_to(real)
     before = config_files(home)
     assert "is your own" in Folder(work).out("install", "claude")
-    assert ("gitproj" in real.read_text(), real.stat().st_mode & 0o777) == (True, 0o600)
+    assert "gitproj" in real.read_text()
+    assert real.stat().st_mode & 0o777 == 0o600
     Folder(work).cli("uninstall", "--all")
     assert config_files(home) == before
 
@@ -162,7 +166,7 @@ def test_the_installed_command_needs_no_path_and_trusts_no_repository(work, home
     assert "last fired" in repo.out("status")
     spaced.unlink()
     gone = repo.run("/bin/sh", "-c", command, **options)
-    assert (gone.stdout, gone.stderr) == ("", "")
+    assert gone.stdout + gone.stderr == ""
     assert "which is gone" in repo.cli("doctor", code=1).stdout
     assert "fixed" in repo.out("doctor", "--fix")
 
@@ -185,7 +189,8 @@ def test_track_on_a_terminal_offers_what_it_finds(work, home):
     subprocess.run([*GITPROJ, "track"], cwd=folder.path, stdin=terminal, stdout=terminal, timeout=60, check=True)
     assert b"Wire up Gemini CLI?" in os.read(keyboard, 10_000)
     status = folder.json("status")
-    assert (status["assistants"][2]["wired"], status["share"]) == (True, True)
+    assert [state["host"] for state in status["assistants"] if state["wired"]] == ["gemini"]
+    assert status["share"]
 
 
 @pytest.mark.parametrize("host", registry.names())
