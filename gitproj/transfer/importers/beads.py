@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,8 +60,8 @@ def is_record(value: Any) -> bool:
     return isinstance(value, dict) and bool(value.keys() & {"title", "_type", "_schema"}) and "state" not in value
 
 
-def read(path: Path, records: Sequence[Any], *, are_lines: bool) -> Batch:
-    """Lines are parsed once to choose among them and once to convert them, so that few are in memory at a time."""
+def read(path: Path, records: list[Any], *, are_lines: bool) -> Batch:
+    """To save memory, a line is parsed once to choose and once to convert it, and `records` is used up."""
     batch = Batch(FORMAT)
     batch.whole = are_lines  # a listing has no comments
 
@@ -95,6 +94,7 @@ def read(path: Path, records: Sequence[Any], *, are_lines: bool) -> Batch:
         with batch.record(where(version.place)):
             add = _add_memory if shape == "memory" else _add_issue
             add(batch, name, record_at(version.place))
+        records[version.place] = None
     batch.link_decisions()
     return batch
 
