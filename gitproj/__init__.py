@@ -10,15 +10,25 @@ if TYPE_CHECKING:
         Source,
         TurnResult,
         Undone,
+        Why,
         detect_project,
         maintain_turn,
         undo,
     )
 
 __all__ = [
-    "Detection", "Entry", "GitprojError", "Project", "Source", "TurnResult", "Undone",
-    "detect_project", "maintain_turn", "undo",
-]  # fmt: skip
+    "Detection",
+    "Entry",
+    "GitprojError",
+    "Project",
+    "Source",
+    "TurnResult",
+    "Undone",
+    "Why",
+    "detect_project",
+    "maintain_turn",
+    "undo",
+]
 
 
 def __getattr__(name: str) -> object:

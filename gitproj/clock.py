@@ -56,6 +56,20 @@ def parse(typed: str) -> str:
         raise ValueError(f"{typed[:40]!r} is not a date like 2027-01-04 or 2027-01-04T10:15:00Z") from None
 
 
+def since(typed: str) -> str:
+    """The stamp of a span ago, such as `3d`, or of a date. A day begins at local midnight. Raises ValueError."""
+    spelled = " ".join(typed.lower().split()).removesuffix(" ago")
+    if span := re.fullmatch(r"(\d{1,5}) ?(mo|[mhdwy])(?:nth|in|inute|our|ay|eek|ear)?s?", spelled):
+        seconds = int(span[1]) * (7 * 86400 if span[2] == "w" else dict(_UNITS)[span[2]])
+        return days_ago(min(seconds / 86400, 365 * 50))
+    if spelled in ("today", "yesterday"):
+        day = datetime.now().date() - timedelta(days=spelled == "yesterday")
+        spelled = day.isoformat()
+    stamp = parse(spelled)
+    has_zone = re.search(r":\d\d(\.\d+)? ?(z|utc|gmt|[-+]\d)", spelled)
+    return stamp if has_zone else _stamp(datetime.fromisoformat(stamp[:-1]).astimezone(UTC))
+
+
 def age(stamp: str) -> str:
     seconds = (datetime.now(UTC) - datetime.fromisoformat(stamp)).total_seconds()
     return next((f"{int(seconds // size)}{unit} ago" for unit, size in _UNITS if seconds >= size), "just now")

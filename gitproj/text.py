@@ -24,9 +24,14 @@ def storable(text: str) -> str:
         return text.encode(errors="replace").decode()
 
 
+def composed(text: str) -> str:
+    """With accents spelled one way. macOS may give a file's name in the other."""
+    return unicodedata.normalize("NFC", text)
+
+
 def key(text: str) -> str:
     """What two texts share when they differ only in case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(composed(text).casefold().split())
 
 
 def cut(text: str, limit: int) -> str:

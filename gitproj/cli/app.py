@@ -18,12 +18,18 @@ from gitproj.state.database import closing_databases
 # By group: each module and its commands. A command's function has its name, with `_` after one that Python has taken.
 COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "Start": {"track": ("track",), "status": ("status",), "install": ("install", "uninstall"), "demo": ("demo",)},
-    "Remember": {"remember": ("note", "decision", "todo", "show", "edit", "keep", "rm")},
-    "Recall": {"recall": ("context", "log", "search", "sessions")},
+    "Remember": {
+        "remember": ("note", "decision"),
+        "todo": ("todo",),
+        "show": ("show",),
+        "change": ("edit", "keep", "rm"),
+    },
+    "Recall": {"recall": ("context", "search", "why"), "log": ("log", "sessions")},
     "Undo": {"undo": ("undo", "redo", "review"), "restore": ("restore",)},
     "Publish": {"publish": ("stage", "commit"), "share": ("share",), "outgoing": ("outgoing",)},
     "Projects": {
-        "projects": ("list", "use", "rename", "archive", "unarchive", "untrack", "config"),
+        "projects": ("list", "use", "rename", "archive", "unarchive", "untrack"),
+        "config": ("config",),
         "transfer": ("import", "export"),
         "doctor": ("doctor",),
     },
@@ -115,7 +121,7 @@ def run(arguments: list[str], project: str | None) -> None:
             try:
                 _parser(arguments)(arguments, prog_name="gitproj")
             finally:
-                common.report_unreadable_files()
+                common.finish()
                 sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 import typer
@@ -114,9 +114,7 @@ def _marks(entry: Entry) -> list[str]:
     return [text.cut(text.one_line(mark), _REQUEST) for mark in marks]
 
 
-def show_entries(
-    entries: Sequence[Entry], *, kinds: bool = False, held: Collection[str] = (), indent: str = ""
-) -> None:
+def show_entries(entries: Sequence[Entry], *, kinds: bool = False, indent: str = "") -> None:
     """One entry to a line, or on a terminal to as many lines as it needs."""
     colored = _colored(sys.stdout)
     columns = _columns()
@@ -128,7 +126,7 @@ def show_entries(
         kind = f"{kind_of(entry):<9}" if kinds else ""
         line = indent + _styled(name, "yellow", colored) + _styled(when, "dim", colored) + kind
         body = said(entry)
-        is_held = entry.held or entry.id in held
+        is_held = entry.held
         if is_held:
             body += f" {_HELD}"
         body = _hanging(body, width(indent + name + when + kind), columns)
@@ -139,15 +137,13 @@ def show_entries(
         print("\n".join(lines))
 
 
-def listing(
-    entries: Sequence[Entry], json_wanted: bool, empty: str, *, kinds: bool = False, held: Collection[str] = ()
-) -> None:
+def listing(entries: Sequence[Entry], json_wanted: bool, empty: str, *, kinds: bool = False) -> None:
     if json_wanted:
         as_json([entry.as_json() for entry in entries])
     elif not entries:
         say(empty)
     else:
-        show_entries(entries, kinds=kinds, held=held)
+        show_entries(entries, kinds=kinds)
         if sys.stdout.isatty() and any(entry.automatic for entry in entries):
             say(LEGEND, "dim")
 

@@ -1,4 +1,4 @@
-"""Commands about projects as a whole, and the settings."""
+"""Commands about projects as a whole."""
 
 import math
 import os
@@ -7,23 +7,20 @@ from typing import Annotated
 import typer
 
 from gitproj import clock
-from gitproj.cli import common, output
+from gitproj.cli import common, completion, output
 from gitproj.cli.common import Json
 from gitproj.errors import NoProject
+from gitproj.paths import contains, resolve
 from gitproj.setup import projects
-from gitproj.state import settings
 from gitproj.state.registry import Registered, Registry
 from gitproj.store.folder import NAME
-from gitproj.store.secrets import redact
 
 _BARS = "·▁▂▃▄▅▆▇█"
 
 
-def _names(incomplete: str) -> list[str]:
-    return [project.name for project in Registry().projects if project.name.startswith(incomplete)]
-
-
-Name = Annotated[str | None, typer.Argument(help="By default this folder's project.", autocompletion=_names)]
+Name = Annotated[
+    str | None, typer.Argument(help="By default this folder's project.", autocompletion=completion.projects)
+]
 
 
 def _project(name: str | None) -> Registered:
@@ -43,13 +40,18 @@ def list_(
     from gitproj.sharing.overview import overview
 
     registry = Registry()
-    found = [overview(project) for project in registry.projects if everything or not project.archived]
+    known = [common.checkout().project] if common.caller().is_assistant else registry.projects
+    found = [overview(project) for project in known if everything or not project.archived]
     if json:
         return output.as_json([one.as_json() | {"active": one.project.id == registry.active} for one in found])
     rows = [("project", "open", "last activity", "two weeks", "unpublished", "root")]
     for one in sorted(found, key=lambda one: one.last_activity or "", reverse=True):
         project = one.project
-        name = project.name + " (active)" * (project.id == registry.active) + " (archived)" * project.archived
+        name = project.name
+        if project.id == registry.active:
+            name += " (active)"
+        if project.archived:
+            name += " (archived)"
         if one.missing or one.problem:
             why = one.problem or (
                 f"its {NAME}/ is missing" if os.path.isdir(project.root) else "missing: the root is gone"
@@ -62,12 +64,12 @@ def list_(
         output.table(rows)
     else:
         output.say("No projects yet. Run `gitproj track` in a repository.")
-    if hidden := len(registry.projects) - len(found):
+    if hidden := len(known) - len(found):
         output.say(f"{hidden} archived; --all shows them", "dim")
 
 
 def use(
-    name: Annotated[str | None, typer.Argument(help="The project's name.", autocompletion=_names)] = None,
+    name: Annotated[str | None, typer.Argument(help="The project's name.", autocompletion=completion.projects)] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Have no active project.")] = False,
 ) -> None:
     """Choose the project for commands that you type outside any repository. Assistants never use it."""
@@ -95,9 +97,7 @@ def archive(name: Name = None) -> None:
 
 def unarchive(name: Name = None) -> None:
     """Bring an archived project back."""
-    from gitproj.memory.detect import contains
-
-    here = os.path.realpath(os.getcwd())
+    here = resolve(os.getcwd())
     around = sorted((p for p in Registry().projects if p.archived and contains(p.root, here)), key=lambda p: p.root)
     if not (name or common.chosen.project or around):
         raise NoProject("no archived project contains this folder", "name one; `gitproj list --all` shows them")
@@ -109,24 +109,3 @@ def untrack(name: Name = None) -> None:
     """Stop tracking a project. No memory is deleted, and `gitproj track` takes it up again."""
     projects.untrack(project := _project(name))
     output.say(f"no longer tracking {project.name}; its memory is still in {os.path.join(project.root, NAME)}")
-
-
-def config(
-    name: Annotated[str | None, typer.Argument(help=f"One of: {', '.join(settings.SETTINGS)}.")] = None,
-    value: Annotated[str | None, typer.Argument(help="The value to save.")] = None,
-    unset: Annotated[bool, typer.Option("--unset", help="Go back to the default.")] = False,
-    json: Json = False,
-) -> None:
-    """Show or change your settings. They hold for all projects, and an environment variable overrides each."""
-    if name and (value is not None or unset):
-        settings.put(name, None if unset else value)
-        if os.environ.get(variable := settings.SETTINGS[name].variable):
-            output.warn(f"saved, but {variable} is set and overrides it")
-    values = {one: redact(settings.get(one))[0] for one in ([name] if name else settings.SETTINGS)}
-    if json:
-        output.as_json(values)
-    elif name:
-        output.say(values[name] if value is None and not unset else f"{name} is {values[name] or 'not set'}")
-    else:
-        rows = [(one, values[one] or "-", about.meaning) for one, about in settings.SETTINGS.items()]
-        output.table([("setting", "value", "meaning"), *rows])

@@ -24,7 +24,7 @@ Older = Annotated[
 
 def restore(forget: Forget = False, older: Older = None, json: Json = False) -> None:
     """Bring back entries and edits lost to a reset, a revert, `git clean -fdx`, or a deleted branch or worktree."""
-    from gitproj.setup import projects
+    from gitproj.setup import tracking
     from gitproj.undoing import restore as restoring
 
     if older is not None:
@@ -34,7 +34,7 @@ def restore(forget: Forget = False, older: Older = None, json: Json = False) -> 
         return
     detached = common.detection().detached
     if detached and not forget:
-        entries = projects.reattach(detached)
+        entries = list(tracking.track(detached.root).restored)
     else:
         entries = restoring.restore(common.checkout(writes=True), forget=forget)
     checkout = common.checkout()

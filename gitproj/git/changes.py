@@ -24,6 +24,20 @@ def reflog_size(repo: Repo) -> int | None:
         return None
 
 
+def reflog_size_at(repo: Repo, seconds: int) -> int | None:
+    """The size that HEAD's reflog had just before that second."""
+    if reflog_size(repo) is None:
+        return None
+    size = 0
+    with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
+        for line in file:
+            when = line.partition(b"\t")[0].split()[-2:][0]
+            if when.isdigit() and int(when) >= seconds:
+                break
+            size += len(line)
+    return size
+
+
 def commits_in_reflog(repo: Repo, offset: int) -> list[str]:
     """`NEW OLD` for each commit made since the reflog had this size. Merges, pulls and checkouts are not among them."""
     with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:

@@ -7,6 +7,7 @@ from gitproj.errors import GitError
 from gitproj.git.reflog import Past, past_of
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git
+from gitproj.store.entry import Entry
 
 # A team merges into these, so one of these names always means the same branch.
 SHARED_NAMES = ("main", "master", "trunk", "develop")
@@ -22,6 +23,17 @@ class Branch:
             with suppress(GitError):
                 self._past = past_of(git, repo, name)
         self.names = tuple(dict.fromkeys([name, *self._past.earlier_names]))
+        self.began_at = self._past.began_at
+
+    def has(self, entry: Entry) -> bool:
+        """Whether the entry was recorded on this branch. One that was typed by hand or imported names none."""
+        if not (entry.branch or entry.commit):
+            return True
+        return self.owns(entry.branch, entry.commit, entry.at)
+
+    def is_newer_than(self, at: str) -> bool:
+        created = self._past.created
+        return created is not None and clock.from_seconds(created + 1) > at
 
     def owns(self, name: str, commit: str, at: str) -> bool:
         """Whether what was recorded in this clone on the branch `name`, with HEAD at `commit`, is this branch's."""

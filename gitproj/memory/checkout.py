@@ -1,26 +1,22 @@
-"""A project as one folder holds it, and the one path by which its files change."""
+"""A project as one folder holds it: reading it, and the one path by which its files change."""
 
-import math
+import os
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
-from gitproj import clock
-from gitproj.errors import GitError, GitprojError, StateError
-from gitproj.git.index import Index
-from gitproj.git.repo import Head, Repo, find_repo
-from gitproj.git.run import Git
-from gitproj.memory.branches import Branch
-from gitproj.memory.view import Memory
-from gitproj.state.copies import Copies
-from gitproj.state.homes import state_path
-from gitproj.state.ledger import Ledger, ledger_path
-from gitproj.state.records import Records
+from gitproj import clock, text
+from gitproj.errors import GitprojError, StateError
+from gitproj.git import worktrees
+from gitproj.git.repo import Head
+from gitproj.memory import intake, rows, turn_words
+from gitproj.memory.indexing import Indexer
+from gitproj.memory.location import Location
+from gitproj.memory.query import View
+from gitproj.memory.trust import proof_of
+from gitproj.memory.view import Memory, Scan
 from gitproj.state.registry import Registered
-from gitproj.state.turns import Turns
-from gitproj.state.undos import Undos
 from gitproj.store import folder
 from gitproj.store.entry import Entry, Kind, Source, new_id
 from gitproj.store.lock import COMMAND_WAIT
@@ -28,7 +24,7 @@ from gitproj.store.render import File
 
 # An assistant is waiting during these. What is not done by then is left for later.
 HURRIED_GIT_SECONDS = 2.0
-HURRIED_READ_SECONDS = 2.0
+GLANCE_SECONDS = 0.6
 
 
 class Change:
@@ -54,139 +50,165 @@ class Change:
             self.removes.append(name)
 
 
-class Checkout:
+class Checkout(Location):
+    """Reading changes nothing but the index."""
+
     def __init__(self, project: Registered, root: str | None = None) -> None:
-        self.project = project
-        self.root = root or project.root
-        self.key = "" if self.root == project.root else self.root
-        cache = state_path("projects", project.id, "cache", format(zlib.crc32(ascii(self.key).encode()), "08x"))
-        self.store = folder.Store(self.root, cache)
-        self.git = Git(self.root)
+        super().__init__(project, root)
         # Whether what is read here reaches a model.
         self.for_assistant = False
-        # Files that could not be read, by name, as of the latest load.
-        self.problems: dict[str, str] = {}
-        self._held: set[str] = set()
         self._last_stamp = ""
 
     def hurry(self) -> Checkout:
-        """From now on, keep to the deadlines of a hook."""
+        """From now on, give git no longer than a hook may."""
         self.git.deadline = self.git.deadline or time.monotonic() + HURRIED_GIT_SECONDS
         return self
 
     def sibling(self, key: str) -> Checkout:
-        return self if key == self.key else Checkout(self.project, key)
+        """The project in another worktree, by that checkout's key or root."""
+        if key in (self.key, self.root):
+            return self
+        other = Checkout(self.project, key)
+        other.for_assistant = self.for_assistant
+        other.git.deadline = self.git.deadline
+        return other
+
+    def owner_of(self, entry: Entry) -> Checkout:
+        """The checkout whose files hold an entry of this one's view."""
+        return self.sibling(entry.worktree) if entry.worktree else self
 
     @cached_property
-    def records(self) -> Records:
-        return Records(self.project.id)
+    def indexer(self) -> Indexer:
+        return Indexer(self)
 
-    @cached_property
-    def copies(self) -> Copies:
-        return Copies(self.records)
+    def view(self, *, safe: bool = False) -> View:
+        """The memory as it is shown here, with every file checked. For an assistant it is always `safe`."""
+        self.indexer.refresh(thorough=True)
+        return self.as_indexed(safe=safe or self.for_assistant)
 
-    @cached_property
-    def undos(self) -> Undos:
-        return Undos(self.records)
+    def as_indexed(self, *, safe: bool) -> View:
+        """For a caller that has just read the memory."""
+        return View(self, self.indexer, safe=safe)
 
-    @cached_property
-    def turns(self) -> Turns:
-        return Turns(self.project.id)
+    def glance(self) -> View:
+        """An assistant's view, in a time that does not grow with the store. It may be incomplete."""
+        complete = self.indexer.refresh(thorough=False, seconds=GLANCE_SECONDS)
+        return View(self, self.indexer, safe=True, complete=complete)
 
-    @cached_property
-    def ledger(self) -> Ledger:
-        if self.repo:
-            return Ledger(ledger_path(self.repo.common_dir))
-        return Ledger(state_path("projects", self.project.id, "ledger.db"))
+    def load(self) -> Memory:
+        """All that this checkout's own files hold."""
+        self.indexer.refresh(thorough=True)
+        return self.indexed(folder.ALL_FOLDERS)
 
-    def branch(self) -> Branch:
-        return Branch(self.git, self.repo, self.head().branch)
+    def indexed(self, folders: Iterable[str]) -> Memory:
+        """What these folders held when the index last looked."""
+        index, condition = self.memory_index, "place = '' AND file > ?1 || '/' AND file < ?1 || '0' ORDER BY file, key"
+        scan = Scan([entry for name in folders for entry in rows.select(index, condition, name).values()])
+        scan.problems = self.problems()
+        scan.with_secrets = set(
+            index.column("SELECT name FROM files WHERE place = '' AND (problem != '' OR secrets) AND secrets")
+        )
+        return Memory(scan, self.undone_ids())
 
-    def undone_ids(self) -> set[str]:
-        """What was undone in this clone, by any user."""
-        return self.undos.undone_ids() | self.ledger.undone_ids()
+    def problems(self) -> dict[str, str]:
+        """Why each file or folder that cannot be read cannot, by name."""
+        sql = "SELECT name, problem FROM files WHERE place = '' AND (problem != '' OR secrets) AND problem != ''"
+        return self.indexer.own.problems | dict(self.memory_index.rows(sql))
 
-    @cached_property
-    def repo(self) -> Repo | None:
-        return find_repo(self.root)
-
-    def require_repo(self) -> Repo:
-        if not self.repo:
-            raise GitprojError(f"{self.root} is not in a git repository", "run `git init` there first")
-        return self.repo
+    def described_problems(self) -> list[str]:
+        """A file's name, and an error in it, are words that a stranger may have chosen: an assistant gets a count."""
+        problems = list(self.problems().values())
+        if problems and self.for_assistant:
+            return [f"{text.count(len(problems), 'file')} that cannot be read; `gitproj doctor` tells the user why"]
+        return problems
 
     @property
-    def index(self) -> Index:
-        return Index(self.git, self.require_repo(), folder.NAME)
-
-    def head(self) -> Head:
-        with suppress(GitError):
-            if self.repo:
-                return self.repo.head(self.git)
-        return Head()
-
-    def load(self, folders: Iterable[str] = folder.ALL_FOLDERS, *, finished: bool = True) -> Memory:
-        """Who needs no `finished` todos is spared the time to load them."""
-        deadline = math.inf if self.git.deadline is None else time.monotonic() + HURRIED_READ_SECONDS
-        scan = self.store.scan(folders, deadline, finished=finished)
-        self.problems = scan.problems
-        memory = Memory(scan, self.undone_ids(), set())
-        # An undone closing opens its todo again, and so would a second file of a todo whose closing is left out.
-        if scan.left_out and not memory.undone.union(memory.by_kind[Kind.TODO]).isdisjoint(scan.left_out):
-            return self.load(folders)
-        if scan.unsettled:
-            from gitproj.memory.trust import settle
-
-            memory.held = settle(self, memory)
-        self._held = memory.held
-        self.store.save_cache()
-        return memory
-
-    @contextmanager
-    def writing(self, wait: float = COMMAND_WAIT, *, finished: bool = True) -> Iterator[Memory]:
-        """The memory, which no other gitproj process changes until the block ends."""
-        with self.store.locked(wait):
-            self._last_stamp = ""
-            memory = self.load(finished=finished)
-            self.store.sweep()
-            yield memory
+    def was_read(self) -> bool:
+        return "indexer" in self.__dict__
 
     def file(self, memory: Memory, name: str) -> File:
         return File(name, self.store.read_bytes(name) or b"", tuple(memory.by_file.get(name, ())))
+
+    def take_in(self) -> None:
+        """After reading: put on record what people typed into the files, so that it can be restored. Never fails."""
+        with suppress(GitprojError, OSError):
+            intake.join_ledger(self)
+        with suppress(GitprojError, OSError):
+            intake.take_in(self)
+            # The words of a turn that was undone or removed go at once.
+            turn_words.catch_up(self, time.monotonic() + GLANCE_SECONDS)
+
+    def prepare(self) -> None:
+        """Make `.ankita/`, or repair the file that hides it from git; but never so that `git stash pop` would fail."""
+        was_emptied = not self.store.exists(".gitignore") and not self.store.exists(".lock")
+        if was_emptied and self.repo and not folder.tokens_at(self.root):
+            was_used = not self.key or self.key in self.records.checkouts_active_since("")
+            if was_used and worktrees.is_stashed(self.git, self.index.prefix + ".gitignore"):
+                hint = "run `git stash pop`; or `git stash drop`, if you no longer want that stash"
+                raise GitprojError(
+                    f"{self.store.path} is in a stash, which writing here would keep from coming back", hint
+                )
+        self.store.prepare()
+
+    @contextmanager
+    def locked(self, wait: float = COMMAND_WAIT) -> Iterator[None]:
+        """No other gitproj process changes the files until the block ends."""
+        self.prepare()
+        with self.store.locked(wait):
+            self._last_stamp = ""
+            yield
+            for name in self.indexer.own.leftovers:
+                self.store.remove(name)
+
+    @contextmanager
+    def writing(self, wait: float = COMMAND_WAIT) -> Iterator[Memory]:
+        with self.locked(wait):
+            memory = self.load()
+            self.take_in()
+            yield memory
 
     def new_entry(self, kind: Kind, text: str, head: Head, source: Source | None = None) -> Entry:
         self._last_stamp = clock.after(self._last_stamp or self.records.last_stamp())
         return Entry(new_id(), kind, self._last_stamp, text, head.branch, head.commit[:12]).tagged(source)
 
     def apply(self, change: Change, also_record: Callable[[], None] | None = None) -> None:
-        """Call while `writing`. Where the state folder cannot be written, the files still are.
+        """Call under the lock, after reading. Where the state folder cannot be written, the files still are.
 
         New files come first and removals last, so a kill may leave an entry in two files, but never in none.
         """
-        from gitproj.memory.trust import without_secrets
-
-        store, records = self.store, self.records
-        self._write_all(change.writes)
         written = {file.name for file in change.writes}
         removes = [name for name in change.removes if name not in written]
         dropped = [lines[0].file for lines, _ in change.drops]
-        recorded = False
-        with suppress(StateError):
-            with records.change():
-                self.copies.keep(self.key, map(without_secrets, change.writes))
+        entries = [entry for file in change.writes for entry in file.entries]
+        # Rewriting a stranger's file does not make its entries this user's.
+        held = {entry.id for entry in entries if self._is_held(entry)}
+        own = [entry for entry in entries if entry.id not in held]
+        current = self.indexer.own.current_folders({os.path.dirname(name) for name in (*written, *removes, *dropped)})
+        self._write_all(change.writes)
+        try:
+            with self.records.change():
+                copied = [file for file in change.writes if held.isdisjoint(entry.id for entry in file.entries)]
+                self.copies.keep(self.key, map(intake.without_secrets, copied))
                 self.copies.forget(self.key, removes + dropped)
-                records.accept(entry for file in change.writes for entry in file.entries if entry.id not in self._held)
-                records.note_activity(self.key, change.made)
+                intake.accept(self, own)
+                self.records.note_activity(self.key, change.made)
                 for lines, private in change.drops:
                     self.copies.drop(self.key, lines, private)
                 if also_record:
                     also_record()
+        except StateError:
+            recorded = False
+            for entry in own:
+                self.store.add_proof(proof_of(self.project.token, entry))
+        else:
             recorded = True
-        for file in change.writes:
-            store.remember(file, settled=recorded and self._held.isdisjoint(entry.id for entry in file.entries))
-        for name in removes + dropped * recorded:
-            store.remove(name)
-        store.save_cache()
+            removes += dropped  # old log files go only once their lines are saved
+        for name in removes:
+            self.store.remove(name)
+        self.indexer.note_written(change.writes, removes, current, settled=recorded and not held)
+
+    def _is_held(self, entry: Entry) -> bool:
+        return bool(self.memory_index.value("SELECT min(held) FROM entries WHERE id = ?", entry.id))
 
     def _write_all(self, files: list[File]) -> None:
         created = []
@@ -195,7 +217,8 @@ class Checkout:
                 replacing = self.store.exists(file.name)
                 # A new file need not wait for the disk: its copy in the state folder does.
                 self.store.write(file, durable=replacing)
-                created += [file.name] * (not replacing)
+                if not replacing:
+                    created.append(file.name)
         except BaseException:
             for name in created:
                 self.store.remove(name)

@@ -1,13 +1,14 @@
 """Which project a folder belongs to."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError, NoProject
-from gitproj.git.repo import Repo, find_repo, has_commit, repo_at
+from gitproj.git.repo import Repo, find_repo, repo_at
 from gitproj.memory.checkout import Checkout
+from gitproj.paths import contains, path_key, resolve, same_folder, upward
 from gitproj.state import registry as registries
 from gitproj.state.registry import Registered, Registry
 from gitproj.store.folder import tokens_at
@@ -16,17 +17,28 @@ OFFER = "this folder is a git repository with no matching project — want to tr
 _MOVE_WAIT = 0.5
 
 
+class Reason(StrEnum):
+    EXPLICIT = "explicit"
+    FOLDER = "folder"
+    ACTIVE = "active"
+    AMBIGUOUS = "ambiguous"
+    NONE = "none"
+
+
 class Detection(NamedTuple):
     project: Registered | None
-    # explicit, folder, active, ambiguous or none
-    reason: str
+    reason: Reason
     # The checkout's root, which in a linked worktree is not the registered one.
     root: str | None = None
     # The folder that could be tracked.
     offer: str | None = None
     why: str = ""
-    # A project that is registered at `offer`, but whose token is gone from there.
+    # The project of `offer`, which has lost its `.ankita/`.
     detached: Registered | None = None
+    # A project that was at `offer` before another checkout took that path.
+    predecessor: Registered | None = None
+    # An archived project that lies between the folder and `root`.
+    archived: Registered | None = None
 
     def as_json(self) -> dict[str, Any]:
         project = self.project and {"id": self.project.id, "name": self.project.name, "root": self.root}
@@ -35,51 +47,30 @@ class Detection(NamedTuple):
     def checkout(self) -> Checkout:
         if self.project:
             return Checkout(self.project, self.root)
-        if self.reason == "ambiguous":
+        if self.reason == Reason.AMBIGUOUS:
             raise NoProject(self.why, "name one with `gitproj --project NAME`, or archive the other")
         if self.detached:
-            raise NoProject(self.why, "run `gitproj restore`; if this is another repository now, `gitproj track`")
+            raise NoProject(self.why, "run `gitproj restore`; after `git stash --all`, `git stash pop`")
+        if self.predecessor:
+            raise NoProject(self.why, "run `gitproj track`")
+        if self.archived:
+            raise NoProject(self.why, f"`gitproj unarchive {self.archived.name}` brings it back")
         if self.offer:
             raise NoProject(OFFER, "run `gitproj track`")
         raise NoProject(self.why, "run `gitproj track` here, or choose a project with `gitproj use NAME`")
 
 
-def path_key(path: str, windows: bool = os.name == "nt") -> str:
-    """What two spellings of one resolved path share. Only Windows ignores case."""
-    if not windows:
-        return path.rstrip("/") or "/"
-    import ntpath
-
-    plain = path.replace("/", "\\")
-    plain = "\\" + plain[7:] if plain.upper().startswith("\\\\?\\UNC\\") else plain.removeprefix("\\\\?\\")
-    return ntpath.normcase(ntpath.normpath(plain))
-
-
-def contains(root: str, path: str, windows: bool = os.name == "nt") -> bool:
-    separator = "\\" if windows else "/"
-    return (path_key(path, windows) + separator).startswith(path_key(root, windows).rstrip(separator) + separator)
-
-
 def located(project: Registered, root: str) -> Registered:
     """The project with its root, and its place in a repository, as they are now."""
-    repo = find_repo(root)
-    return project._replace(
-        root=root, git_dir=repo.common_dir if repo else "", prefix=repo.prefix(root) if repo else ""
-    )
-
-
-def _upward(folder: str) -> Iterator[str]:
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
-
-
-def _has_moved(project: Registered, folder: str) -> bool:
-    return not project.is_at_root() or os.path.realpath(project.root) == folder
+    if repo := find_repo(root):
+        return project._replace(root=root, git_dir=repo.common_dir, prefix=repo.prefix(root))
+    return project._replace(root=root, git_dir="", prefix="")
 
 
 def _follow(project: Registered, root: str) -> Registered:
     """Keep the registry up with a checkout that was moved, or that became a repository."""
+    if resolve(project.root) != root and same_folder(project.root, root):  # only spelled another way
+        root = project.root
     current = located(project, root)
     if current != project:
         with suppress(GitprojError, OSError), registries.editing(_MOVE_WAIT) as registry:
@@ -88,77 +79,111 @@ def _follow(project: Registered, root: str) -> Registered:
     return current
 
 
-def is_same_repository(checkout: Checkout) -> bool:
-    """False when another repository has taken the project's path, so that its memory must not go there."""
-    commits = {checkout.project.anchor, checkout.records.last_commit()} - {""}
-    return not commits or (bool(checkout.repo) and any(has_commit(checkout.git, commit) for commit in commits))
-
-
 def _in_another_work_tree(projects: list[Registered], repo: Repo, folder: str) -> list[Registered]:
     """The projects that have `folder`'s place in another work tree of `repo`."""
     found, main_top = [], os.path.dirname(repo.common_dir)
     for project in projects:
         if project.git_dir == repo.common_dir or (not project.git_dir and contains(main_top, project.root)):
             present = project.is_at_root()
-            project = located(project, project.root) if present else project
-            matches = (project.git_dir, project.prefix) == (repo.common_dir, repo.prefix(folder))
-            if (
-                matches
-                and project.root != folder
-                and (present or is_same_repository(Checkout(project, folder).hurry()))
-            ):
-                found.append(project)
+            current = located(project, project.root) if present else project
+            in_place = current.git_dir == repo.common_dir and current.prefix == repo.prefix(folder)
+            if in_place and current.root != folder and (present or current.is_in_ledger()):
+                found.append(current)
     return found
+
+
+class _Search:
+    """For the projects whose root is one folder around `cwd`."""
+
+    def __init__(self, projects: list[Registered], cwd: str) -> None:
+        self.projects = projects
+        self.inner_repo = find_repo(cwd)
+        self.roots: dict[str, list[Registered]] = {}
+        for project in projects:
+            self.roots.setdefault(path_key(project.root), []).append(project)
+
+    def registered_at(self, folder: str) -> list[Registered]:
+        return self.roots.get(path_key(folder), [])
+
+    def marked_at(self, folder: str) -> list[Registered]:
+        tokens = tokens_at(folder)
+        return [project for project in self.projects if project.token in tokens] if tokens else []
+
+    def rooted_at(self, folder: str) -> list[Registered]:
+        """Those that are registered there, or have moved there. A copy is neither."""
+        found = [project for project in self.registered_at(folder) if project.is_at_root()]
+        for project in self.marked_at(folder):
+            if project not in found and (not project.is_at_root() or same_folder(project.root, folder)):
+                found.append(project)
+        return found
+
+    def linked_at(self, folder: str) -> list[Registered]:
+        repo = self.inner_repo if self.inner_repo and contains(self.inner_repo.top, folder) else repo_at(folder)
+        if repo and (repo.git_dir != repo.common_dir or os.path.isdir(f"{repo.git_dir}/worktrees")):
+            return _in_another_work_tree(self.projects, repo, folder)
+        return []
+
+
+def _live(projects: list[Registered]) -> list[Registered]:
+    return [project for project in projects if not project.archived]
+
+
+def _at(search: _Search, folder: str, rooted: list[Registered], linked: list[Registered]) -> Detection | None:
+    found = [_follow(project, folder) for project in rooted] or linked
+    if len(found) > 1:
+        names = " and ".join(project.name for project in found)
+        return Detection(None, Reason.AMBIGUOUS, why=f"{folder} is the root of more than one project: {names}")
+    if found:
+        why = "its root contains this folder" if rooted else "this is a linked worktree of its repository"
+        if search.inner_repo and not contains(search.inner_repo.top, folder):
+            why += f"; the repository at {search.inner_repo.top} is inside it, and is not tracked itself"
+        return Detection(found[0], Reason.FOLDER, found[0].root if rooted else folder, why=why)
+    nothing = Detection(None, Reason.NONE, offer=folder)
+    if registered := _live(search.registered_at(folder)):
+        old = registered[-1]
+        if located(old, folder).is_in_ledger():
+            return nothing._replace(why=f"{folder} is the project {old.name}, but its .ankita/ is gone", detached=old)
+        kind = "repository" if find_repo(folder) else "folder"
+        why = f"{folder} was the project {old.name}, but may be another {kind} now"
+        return nothing._replace(why=why, predecessor=old)
+    if marked := _live(search.marked_at(folder)):
+        return nothing._replace(why=f"{folder} is a copy of the project {marked[0].name}")
+    return None
 
 
 def by_folder(registry: Registry, cwd: str) -> Detection:
-    projects = [project for project in registry.projects if not project.archived]
-    roots: dict[str, list[Registered]] = {}
-    for project in projects:
-        roots.setdefault(path_key(project.root), []).append(project)
-    inner_repo = find_repo(cwd)
-    for folder in _upward(cwd):
-        tokens = tokens_at(folder)
-        registered = roots.get(path_key(folder), [])
-        marked = [project for project in projects if project.token in tokens] if tokens else []
-        found = [_follow(p, folder) for p in marked if p in registered or _has_moved(p, folder)]
-        why = "its root contains this folder"
-        repo = inner_repo if inner_repo and contains(inner_repo.top, folder) else repo_at(folder)
-        if not found and repo and (repo.git_dir != repo.common_dir or os.path.isdir(f"{repo.git_dir}/worktrees")):
-            found = _in_another_work_tree(projects, repo, folder)
-            why = "this is a linked worktree of its repository"
-        if len(found) > 1:
-            names = " and ".join(project.name for project in found)
-            return Detection(None, "ambiguous", why=f"{folder} is the root of more than one project: {names}")
-        if found:
-            if inner_repo and not contains(inner_repo.top, folder):
-                why += f"; the repository at {inner_repo.top} is inside it, and is not tracked itself"
-            return Detection(found[0], "folder", folder, why=why)
-        if registered:
-            why = f"{folder} was the project {registered[-1].name}, but its .ankita/ was deleted or replaced"
-            return Detection(None, "none", offer=folder, why=why, detached=registered[-1])
-        if marked:
-            return Detection(None, "none", offer=folder, why=f"{folder} is a copy of the project {marked[0].name}")
-    return Detection(None, "none", offer=inner_repo and inner_repo.top, why="no project's root contains this folder")
+    search, archived = _Search(registry.projects, cwd), None
+    for folder in upward(cwd):
+        rooted = search.rooted_at(folder)
+        linked = [] if _live(rooted) else search.linked_at(folder)
+        if found := _at(search, folder, _live(rooted), _live(linked)):
+            return found._replace(archived=archived) if found.project else found
+        archived = archived or next(iter(rooted + linked), None)
+    top = search.inner_repo and search.inner_repo.top
+    return Detection(None, Reason.NONE, offer=top, why="no project's root contains this folder")
 
 
 def detect(cwd: str | None = None, name: str | None = None, *, pinned: str = "", manual: bool = True) -> Detection:
-    """`pinned` is the id chosen in an assistant's session. Only `manual` use falls back on the active project."""
+    """`pinned` is the id chosen in an assistant's session. `manual` is False for whatever an assistant does."""
     registry = Registry()
-    found = by_folder(registry, os.path.realpath(cwd or os.getcwd()))
+    found = by_folder(registry, resolve(cwd or os.getcwd()))
     name = name or os.environ.get("GITPROJ_PROJECT")
     if project := registry.named(name) if name else registry.by_id(pinned):
         if found.project and found.project.id == project.id:
-            return found._replace(reason="explicit", why="it was named")
-        return _named(project, "explicit", "it was named")
+            return found._replace(reason=Reason.EXPLICIT, why="it was named")
+        return _named(project, Reason.EXPLICIT, "it was named")
+    if found.archived and not manual:
+        why = f"this folder is in the archived project {found.archived.name}"
+        return Detection(None, Reason.NONE, why=why, archived=found.archived)
     active = registry.by_id(registry.active)
-    if manual and active and not active.archived and found.reason == "none" and not found.offer:
+    if manual and active and not active.archived and found.reason == Reason.NONE and not found.offer:
         with suppress(NoProject):
-            return _named(active, "active", "it was chosen with `gitproj use`, and this folder is in no repository")
+            why = "it was chosen with `gitproj use`, and this folder is in no repository"
+            return _named(active, Reason.ACTIVE, why)
     return found
 
 
-def _named(project: Registered, reason: str, why: str) -> Detection:
+def _named(project: Registered, reason: Reason, why: str) -> Detection:
     if not project.is_at_root():
         raise NoProject(
             f"the project {project.name} is no longer at {project.root}",
@@ -174,11 +199,13 @@ def describe_offer(found: Detection) -> str | None:
     from gitproj.git.discover import describe_repository
 
     about = describe_repository(found.offer)
-    return None if about is None else f"{OFFER} ({found.offer}{', ' * bool(about)}{about})"
+    if about is None:
+        return None
+    return f"{OFFER} ({', '.join(filter(None, [found.offer, about]))})"
 
 
 def nested_projects(checkout: Checkout) -> list[str]:
     """The roots of other projects inside this one, relative to it, each ending in a slash."""
-    outer = checkout.project
-    inside = [p.root for p in Registry().projects if p.root.startswith(outer.root) and contains(outer.root, p.root)]
-    return [os.path.relpath(root, outer.root).replace(os.sep, "/") + "/" for root in inside if root != outer.root]
+    outer = checkout.project.root
+    roots = [other.root for other in Registry().projects if other.root.startswith(outer) and other.root != outer]
+    return [os.path.relpath(root, outer).replace(os.sep, "/") + "/" for root in roots if contains(outer, root)]

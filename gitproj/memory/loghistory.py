@@ -8,6 +8,7 @@ from gitproj.git import trees
 from gitproj.git.repo import has_commit, trusted_tips
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.trust import is_written_here, named_branches
 from gitproj.store.entry import Entry, pack, unpack
 
 # Packed lines by the commit that took them out, oldest commit first.
@@ -16,7 +17,7 @@ type _ByCommit = dict[str, list[dict[str, Any]]]
 
 def trunk_tips(checkout: Checkout) -> list[str]:
     """Of the branches that the team merges into."""
-    return trusted_tips(checkout.git)
+    return trusted_tips(checkout.git, named_branches())
 
 
 def deleted_lines(checkout: Checkout) -> list[Entry]:
@@ -29,7 +30,7 @@ def deleted_lines(checkout: Checkout) -> list[Entry]:
     lines = []
     for commit, packed in by_commit.items():
         for line in map(unpack, packed):
-            held = commit in unmerged and not checkout.records.is_accepted(line)
+            held = commit in unmerged and not is_written_here(checkout, line)
             lines.append(line._replace(held=True) if held else line)
     return lines
 

@@ -1,13 +1,11 @@
-"""A project's memory as it is shown: the union of its files, without what was undone."""
+"""The rules by which stored entries add up: doubles, undo records, closings and replacements."""
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from functools import cached_property
 
 from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.store.entry import FOLDERS, Entry, Kind
-from gitproj.store.folder import Scan
 
 LOG_LINES = 100
 SHOWN_KINDS = (Kind.WORKLOG, Kind.TODO, Kind.NOTE, Kind.DECISION)
@@ -18,22 +16,38 @@ def oldest_first(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (entry.at, entry.file))
 
 
+class Scan:
+    """What the files hold, before any rule is applied."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        # Why each file or folder that cannot be read cannot.
+        self.problems: dict[str, str] = {}
+        self.with_secrets: set[str] = set()
+
+
+def _precedence(entry: Entry) -> tuple[bool, bool, str, str]:
+    """One id in two files is one entry. A stranger's version of it loses, and a person's wins."""
+    return entry.held, entry.automatic, entry.worktree, entry.file
+
+
 class Memory:
-    def __init__(self, scan: Scan, undone_here: set[str], held: set[str]) -> None:
+    """The union of some files' entries, without what was undone."""
+
+    def __init__(self, scan: Scan, undone_here: set[str]) -> None:
         self.scan = scan
         self._undone_here = undone_here
-        # Ids of entries that came in commits which nobody here has accepted.
-        self.held = held
-        self.by_kind: dict[str, dict[str, Entry]] = {kind: {} for kind in FOLDERS}
+        self.by_kind: dict[Kind, dict[str, Entry]] = {kind: {} for kind in FOLDERS}
         for entry in scan.entries:
             first = self.by_kind[entry.kind].setdefault(entry.id, entry)
-            # One id in two files is one entry, and a person's version of it wins.
-            if first is not entry and (entry.automatic, entry.file) < (first.automatic, first.file):
+            if first is not entry and _precedence(entry) < _precedence(first):
                 self.by_kind[entry.kind][entry.id] = entry
+        # Ids of entries that came from someone whom nobody here has trusted.
+        self.held = {entry.id for entry in scan.entries if entry.held and self.by_kind[entry.kind][entry.id].held}
         self.undone_for_all = {entry_id for record in self.by_kind[Kind.UNDONE].values() for entry_id in record.hides}
         self.undone = undone_here | self.undone_for_all
         for kind, entries in self.by_kind.items():
-            for entry_id in self.undone & entries.keys() if self.undone else ():
+            for entry_id in self.undone & entries.keys():
                 if entries[entry_id].automatic and not (kind == Kind.TODO and entry_id in self.closed_by_hand):
                     del entries[entry_id]
                 else:
@@ -42,11 +56,24 @@ class Memory:
 
     def without_held(self) -> Memory:
         """As if the entries that are held back were not there, and so without their effects."""
-        if not self.held:
+        if not any(entry.held for entry in self.scan.entries):
             return self
-        scan = copy(self.scan)
-        scan.entries = [entry for entry in scan.entries if entry.id not in self.held]
-        return Memory(scan, self._undone_here, set())
+        scan = Scan([entry for entry in self.scan.entries if not entry.held])
+        scan.problems = self.scan.problems
+        scan.with_secrets = self.scan.with_secrets
+        return Memory(scan, self._undone_here)
+
+    @cached_property
+    def replacements(self) -> dict[str, str]:
+        """By the id of each replaced decision, that of the latest one that replaces it."""
+        decisions = oldest_first(entry for entry in self.by_kind[Kind.DECISION].values() if not entry.held)
+        return {old: decision.id for decision in decisions for old in decision.replaced_ids}
+
+    def is_closed(self, entry: Entry) -> bool:
+        """Whether a todo is done, or a decision does not stand."""
+        if entry.kind == Kind.TODO:
+            return entry.done or entry.id in self.closed
+        return entry.kind == Kind.DECISION and bool(entry.withdrawn or entry.id in self.replacements)
 
     @cached_property
     def closed_by_hand(self) -> set[str]:
@@ -59,19 +86,17 @@ class Memory:
     def with_state(self, entry: Entry) -> Entry:
         return entry._replace(done=True) if entry.kind == Kind.TODO and entry.id in self.closed else entry
 
-    def entries(self, *kinds: str) -> list[Entry]:
+    def entries(self, *kinds: Kind) -> list[Entry]:
         return oldest_first(self.with_state(e) for kind in kinds or SHOWN_KINDS for e in self.by_kind[kind].values())
 
+    def standing(self, kind: Kind) -> list[Entry]:
+        return oldest_first(entry for entry in self.by_kind[kind].values() if not self.is_closed(entry))
+
     def open_todos(self) -> list[Entry]:
-        closed = self.closed
-        return oldest_first(
-            todo for id_, todo in self.by_kind[Kind.TODO].items() if id_ not in closed and not todo.done
-        )
+        return self.standing(Kind.TODO)
 
     def standing_decisions(self) -> list[Entry]:
-        decisions = self.entries(Kind.DECISION)
-        replaced = {decision.replaces for decision in decisions if decision.id not in self.held}
-        return [decision for decision in decisions if decision.id not in replaced]
+        return self.standing(Kind.DECISION)
 
     def log(self) -> list[Entry]:
         return self.entries(Kind.WORKLOG)[-LOG_LINES:]
@@ -111,5 +136,6 @@ def find(ref: str, entries: Sequence[Entry], what: str = "entry", *, likely: Seq
     if not matches:
         raise GitprojError(f"no {what} matches {ref!r}", "`gitproj search WORDS` finds entries and their ids")
     listed = [f"  {entry.id}  {text.cut(text.one_line(entry.text), 70)}" for entry in matches[:_CANDIDATES]]
-    listed += [f"  and {len(matches) - _CANDIDATES} more"] * (len(matches) > _CANDIDATES)
+    if len(matches) > _CANDIDATES:
+        listed.append(f"  and {len(matches) - _CANDIDATES} more")
     raise GitprojError("\n".join([f"{ref!r} matches {text.count(len(matches), what)}:", *listed]), "name one by its id")

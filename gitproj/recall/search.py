@@ -1,57 +1,101 @@
-"""Ranked search, on an FTS5 index that is built for the query and so can never be stale."""
+"""Search: entries, turns and log lines, by the same ranking as recall."""
 
-import re
-import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+import json
+from typing import NamedTuple
 
-from gitproj import text
-from gitproj.errors import GitprojError
-from gitproj.memory import worklog
+from gitproj.errors import GitprojError, StateError
+from gitproj.memory import turn_words, worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.query import View
+from gitproj.memory.requests import with_requests
+from gitproj.memory.view import find as find_among
+from gitproj.recall import past, ranking
+from gitproj.state import fulltext
+from gitproj.state.index import AMONG
 from gitproj.store.entry import Entry, Kind
 
 MAX_QUERY = 1_000
-# Scripts that put no space between words: Thai, kana, Han and Hangul.
-_UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
+# Of those that lack some word.
+MAX_PARTIAL = 20
 
 
-def _words(raw: str) -> str:
-    """Each character of an unspaced script is a word, so that a run of them is found as a phrase."""
-    return raw.replace("\0", " ") if raw.isascii() else re.sub(_UNSPACED, r" \g<0> ", text.key(raw).replace("\0", " "))
+class Found(NamedTuple):
+    entry: Entry
+    match: ranking.Match
+
+    def rank(self) -> tuple[bool, bool, bool, float]:
+        """Turns repeat the same words and paths many times over, so they come after what someone chose to record."""
+        entry, complete = self.entry, self.match.complete
+        is_closed = bool(entry.done or entry.replaced_by or entry.withdrawn)
+        return not complete, is_closed, complete and self.match.key < 0, -self.match.score
 
 
-def _details(entry: Entry) -> str:
-    return " ".join((entry.why, entry.description, *entry.paths))
+def all_lines(checkout: Checkout, view: View) -> list[Entry]:
+    """The whole work log, with the lines that have left `log/`, in no order."""
+    memory = checkout.indexed(("log", "undone"))
+    return view.entries(Kind.WORKLOG) + worklog.older_lines(checkout, memory.without_held() if view.safe else memory)
 
 
-def searchable(checkout: Checkout, memory: Memory, *, for_assistant: bool = False) -> list[Entry]:
-    entries = memory.entries() + worklog.older_lines(checkout, memory)
-    return [entry for entry in entries if entry.id not in memory.held] if for_assistant else entries
+def _index_lines(checkout: Checkout, view: View) -> dict[int, Entry]:
+    """Log lines that no turn here stands for, such as teammates', by their documents' keys."""
+    index, with_turn = view.index, checkout.turns.with_lines()
+    lines = {line.id: line for line in all_lines(checkout, view) if (line.session, line.turn) not in with_turn}
+    numbers = dict(index.rows("SELECT id, number FROM lines"))
+    if numbers.keys() != lines.keys():
+        with index.change():
+            gone = numbers.keys() - lines.keys()
+            fulltext.drop(index, [turn_words.line_key(numbers[line_id]) for line_id in gone])
+            index.run(f"DELETE FROM lines WHERE id IN {AMONG}", json.dumps(list(gone)))
+            new = [line for line in lines.values() if line.id not in numbers]
+            index.run_each("INSERT OR IGNORE INTO lines (id) VALUES (?)", [(line.id,) for line in new])
+            numbers = dict(index.rows("SELECT id, number FROM lines"))
+            fulltext.put(index, [_document(numbers[line.id], line) for line in new])
+    return {turn_words.line_key(numbers[line.id]): line for line in lines.values()}
 
 
-def search(entries: Sequence[Entry], query: str) -> list[Entry]:
-    """The entries that hold every word of `query`, or a word that starts with it. Best first."""
+def _document(number: int, line: Entry) -> fulltext.Document:
+    typed = "" if line.outcome else line.text
+    return fulltext.Document(turn_words.line_key(number), typed, " ".join(line.paths), line.session)
+
+
+def find(checkout: Checkout, query: str) -> list[Found]:
+    """Best first: those with every word, then the best partial matches."""
     if not query.strip() or len(query) > MAX_QUERY:
         raise GitprojError(f"give 1 to {MAX_QUERY:,} characters to search for")
-    terms = text.storable(query).split()
-    phrases = ['"' + _words(term).replace('"', " ") + '"*' for term in terms if any(map(str.isalnum, term))]
-    found = list(reversed(entries))
-    if phrases:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.execute(
-                "CREATE VIRTUAL TABLE t USING fts5(text, rest, content='', tokenize='unicode61 remove_diacritics 2')"
-            )
-            rows = ((number, _words(e.text), _words(_details(e))) for number, e in enumerate(entries))
-            db.executemany("INSERT INTO t (rowid, text, rest) VALUES (?, ?, ?)", rows)
-            scores = db.execute("SELECT rowid, bm25(t, 3, 1) FROM t WHERE t MATCH ?", [" ".join(phrases)]).fetchall()
-        # Log lines repeat the same paths many times over, so they come after what someone wrote.
-        scores.sort(key=lambda row: entries[row[0]].at, reverse=True)
-        scores.sort(key=lambda row: (entries[row[0]].kind == Kind.WORKLOG, row[1]))
-        found = [entries[number] for number, _ in scores]
-    # FTS5 drops punctuation. Where `C++` or `a.py` occurs as typed, only those entries are meant.
-    if literals := [text.key(term) for term in terms if not term.isalnum()]:
-        exact = [e for e in found if all(literal in text.key(f"{e.text} {_details(e)}") for literal in literals)]
-        return exact if exact or not phrases else found
-    return found
+    view = checkout.view()
+    try:
+        entries = _index_lines(checkout, view)
+    except StateError as error:
+        view.index.work_in_memory(error)
+        entries = _index_lines(checkout, view)
+    matches = ranking.search(view.index, query)
+    complete = [match for match in matches if match.complete]
+    partial = [match for match in matches if not match.complete]
+    # Some of them may turn out to be undone or held back.
+    matches = complete + partial[: 10 * MAX_PARTIAL]
+    entries |= view.by_keys(match.key for match in matches if match.key > 0)
+    numbers = [turn_words.number_of(match.key) for match in matches if turn_words.is_turn_key(match.key)]
+    entries |= {turn_words.turn_key(number): entry for number, entry in past.numbered(view, numbers).items()}
+    found = [Found(entries[match.key], match) for match in matches if match.key in entries]
+    return sorted(found[: sum(one.match.complete for one in found) + MAX_PARTIAL], key=Found.rank)
+
+
+def search(checkout: Checkout, query: str) -> list[Entry]:
+    return [one.entry for one in find(checkout, query)]
+
+
+def lookup(checkout: Checkout, ref: str) -> Entry:
+    """What a REF names. An older log line, or a turn that search gave, is named by its id."""
+    view = checkout.view()
+    if turn := past.by_id(view, ref):
+        return turn
+    try:
+        entry = view.find(ref)
+    except GitprojError:
+        private = past.shown(view, [past.entry_of(0, turn) for turn in checkout.turns.with_line(ref)])
+        lines = {line.id: line for line in (*private, *all_lines(checkout, view)) if ref and line.id.startswith(ref)}
+        if not lines:
+            raise
+        entry = find_among(ref, list(lines.values()))
+    [entry] = with_requests(checkout, [entry])
+    return entry

@@ -8,7 +8,7 @@ from gitproj.errors import describe
 from gitproj.git.repo import find_repo
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import by_folder
-from gitproj.session.caller import is_assistant
+from gitproj.session.caller import from_environment
 from gitproj.sharing import publish, share
 from gitproj.state import failures
 from gitproj.state.registry import Registry
@@ -42,7 +42,7 @@ def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *
     code = 0
     listing = os.fsdecode(sys.stdin.buffer.read()) if event == "pre-push" else ""
     for checkout in _sharing(os.path.realpath(os.getcwd())):
-        checkout.for_assistant = is_assistant()
+        checkout.for_assistant = from_environment().is_assistant
         try:
             if event == "pre-commit":
                 said += _stage(checkout)

@@ -6,8 +6,9 @@ from typing import Any
 
 from gitproj.errors import describe
 from gitproj.memory import checklist
+from gitproj.memory.checklist import Side
 from gitproj.memory.detect import detect
-from gitproj.memory.turn import Turn, TurnResult, record
+from gitproj.memory.turn import Skipped, Turn, TurnResult, record
 from gitproj.state import failures, settings
 from gitproj.state.sessions import Sessions
 from gitproj.store.entry import checked_id
@@ -37,7 +38,7 @@ def turn_from(data: Mapping[str, Any]) -> Turn:
     for number, item in enumerate(items, 1):
         if not isinstance(item, Mapping) or not isinstance(item.get("content"), str):
             raise ValueError(f"checklist item {number} needs `content`, as text")
-        if not checklist.side_of(str(item.get("status") or "pending")):
+        if checklist.side_of(str(item.get("status") or "pending")) not in (Side.OPEN, Side.CLOSED):
             raise ValueError(f"checklist item {number}: `status` must be pending, in_progress, completed or cancelled")
     if (outcome := text("outcome") or "done") not in OUTCOMES:
         raise ValueError(f"`outcome` must be one of {', '.join(OUTCOMES)}")
@@ -50,17 +51,17 @@ def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | Non
     try:
         turn = turn_from(data)
         if not settings.is_on("record"):
-            return TurnResult(skipped="disabled")
+            return TurnResult(skipped=Skipped.DISABLED)
         if not (found := detect(cwd, project, manual=False)).project:
-            return TurnResult(skipped="no-project")
-        checkout, sessions = found.checkout(), Sessions()
-        result = record(sessions, checkout, turn)
-        if result.skipped != "duplicate" and settings.is_on("extraction"):
+            return TurnResult(skipped=Skipped.NO_PROJECT)
+        checkout = found.checkout()
+        result = record(checkout, turn)
+        checkout.take_in()
+        if result.skipped != Skipped.DUPLICATE and settings.is_on("extraction"):
             from gitproj.session.extraction import after_turn
 
-            after_turn(sessions, checkout, turn, text=data.get("journal") or f"{turn.prompt}\n{turn.reply}")
+            after_turn(Sessions(), checkout, turn, text=data.get("journal") or f"{turn.prompt}\n{turn.reply}")
         return result
     except Exception as error:
-        cause = str(error) if isinstance(error, ValueError) else describe(error)
-        failures.record("turn", cause)
-        return TurnResult(error=cause)
+        failures.record_error("turn", error)
+        return TurnResult(error=str(error) if isinstance(error, ValueError) else describe(error))

@@ -1,5 +1,6 @@
 """The MCP server. It serves one project, and cannot track one."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Literal
@@ -9,18 +10,19 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from gitproj import clock
 from gitproj import text as texts
 from gitproj.assistants.event import text_at
 from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import detect
-from gitproj.recall import brief
+from gitproj.recall import context as contexts
 from gitproj.recall import search as searching
+from gitproj.recall import why as whys
+from gitproj.recall import wording
 from gitproj.session import caller as callers
 from gitproj.session.caller import Caller
-from gitproj.state.sessions import Sessions
+from gitproj.state.database import closing_databases
 from gitproj.store.entry import Entry, Kind, new_id
 from gitproj.undoing import undo as undoing
 
@@ -39,10 +41,26 @@ StatedByUser = Annotated[
 ]
 
 
-def _line(entry: Entry) -> str:
-    marks = [entry.kind, *["done"] * entry.done, *["auto"] * entry.automatic, clock.age(entry.at)]
-    said = " — ".join(part for part in (entry.text, entry.why, entry.description) if part)
-    return f"- [{brief.as_data(entry.id)}] {brief.as_data(said, _RESULT_CHARACTERS)} ({', '.join(marks)})"
+def _listed(found: list[Entry]) -> str:
+    lines = wording.fenced([wording.item(entry, _RESULT_CHARACTERS) for entry in found[:MAX_RESULTS]])
+    if len(found) > MAX_RESULTS:
+        lines.append(f"{len(found) - MAX_RESULTS:,} more are left out.")
+    return "\n".join(lines)
+
+
+def _checkout(project: str | None, caller: Caller) -> Checkout:
+    """The server's project, in the worktree that the calling session is in now."""
+    checkout = detect(None, project, manual=False).checkout()
+    state = caller.state
+    if state.pinned not in ("", checkout.project.id):
+        raise GitprojError(
+            f"this session was switched to another project; this server serves only {checkout.project.name}",
+            "use the gitproj command in the shell instead",
+        )
+    if state.project == checkout.project.id and state.root != checkout.root and os.path.isdir(state.root):
+        checkout = detect(state.root, state.project, manual=False).checkout()
+    checkout.for_assistant = True
+    return checkout
 
 
 def build(project: str | None) -> MCPServer:
@@ -53,40 +71,52 @@ def build(project: str | None) -> MCPServer:
     @contextmanager
     def serving(ctx: Context, session: str) -> Iterator[tuple[Checkout, Caller]]:
         try:
-            session = text_at(ctx.request_context.meta, "sessionId") or session
-            caller = callers.named(session or callers.from_environment().session or own_session)
-            checkout = detect(None, project, manual=False).checkout()
-            if caller.pinned not in ("", checkout.project.id):
-                raise GitprojError(
-                    f"this session was switched to another project; this server serves only {checkout.project.name}",
-                    "use the gitproj command in the shell instead",
-                )
-            yield checkout, caller
+            with closing_databases():
+                session = text_at(ctx.request_context.meta, "sessionId") or session
+                caller = callers.named(session or callers.from_environment().session or own_session)
+                checkout = _checkout(project, caller)
+                yield checkout, caller
+                checkout.take_in()
         except (GitprojError, OSError, ValueError) as error:
             hint = f" (for the user: {hint_of(error)})" if hint_of(error) else ""
             raise ToolError(describe(error) + hint) from None
 
     @server.tool(annotations=_READS, structured_output=False)
-    def context(ctx: Context, session: SessionId = "") -> str:
+    def context(
+        ctx: Context,
+        prompt: Annotated[str, Field(description="A request, to get only the memory that bears on it.")] = "",
+        session: SessionId = "",
+    ) -> str:
         """Get the project's conventions, where work stopped, its decisions, and its open todos with their ids.
         Call this when you start work, unless you were given the gitproj brief already."""
-        with serving(ctx, session) as (checkout, _):
-            return brief.compose(Sessions(), checkout, checkout.load())
+        with serving(ctx, session) as (checkout, caller):
+            return contexts.context(checkout, prompt or None, caller.session).text or "Nothing bears on that."
 
     @server.tool(annotations=_READS, structured_output=False)
     def search(
         ctx: Context,
-        query: Annotated[str, Field(description="A few words, word beginnings or a file path. All must occur.")],
+        query: Annotated[str, Field(description="A question, a few words, or a file's path.")],
         session: SessionId = "",
     ) -> str:
-        """Search all of the project's notes, decisions, todos and work log, best match first.
-        Use it before deciding something that may have been decided, or to learn when a file was worked on."""
+        """Search all of the project's notes, decisions, todos and past turns, best match first.
+        Use it before deciding something that may have been decided."""
         with serving(ctx, session) as (checkout, _):
-            found = searching.search(searching.searchable(checkout, checkout.load(), for_assistant=True), query)
-            if not found:
-                return "Nothing matches. Try fewer words."
-            more = [f"{len(found) - MAX_RESULTS:,} more match; add a word."] * (len(found) > MAX_RESULTS)
-            return "\n".join([*brief.fenced(list(map(_line, found[:MAX_RESULTS]))), *more])
+            found = searching.search(checkout, query)
+            return _listed(found) if found else "Nothing matches. Try other words."
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def why(
+        ctx: Context,
+        path: Annotated[str, Field(description="A file or a folder: absolute, or relative to the project's root.")],
+        session: SessionId = "",
+    ) -> str:
+        """Learn why a file is as it is: the decisions, notes and todos that belong to it, then the turns that
+        changed it, newest first, with what was asked and answered."""
+        with serving(ctx, session) as (checkout, _):
+            found = whys.why(checkout, entries.in_project(checkout, path))
+            return (
+                _listed(found.entries + found.turns) if found.entries or found.turns else "Nothing is recorded of it."
+            )
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def remember(
@@ -99,16 +129,26 @@ def build(project: str | None) -> MCPServer:
         stated_by_user: StatedByUser,
         why: Annotated[str, Field(description="For a decision: the reason.")] = "",
         replaces: Annotated[str, Field(description="For a decision: the id of the one that it overturns.")] = "",
-        pin: Annotated[bool, Field(description="For a note: it is a convention that every session must see.")] = False,
+        on: Annotated[
+            list[str] | None,
+            Field(description="Files, folders or globs that it is about. It comes back when one of them is touched."),
+        ] = None,
+        pin: Annotated[bool, Field(description="For a note or decision: every session must see it.")] = False,
+        priority: Annotated[int | None, Field(description="For a todo: from 0, the highest, to 4.")] = None,
         session: SessionId = "",
     ) -> str:
         """Record something that later sessions should know. Changed files and your checklist are recorded for you."""
         with serving(ctx, session) as (checkout, caller):
+            draft = Entry("", Kind(kind), "", text, why=why, paths=entries.own_paths(checkout, on or ()))
+            draft = draft._replace(priority=priority) if kind == "todo" else draft._replace(pinned=pin)
             source = None if stated_by_user else caller.source(checkout)
-            replaced, pinned = replaces * (kind == "decision"), pin and kind == "note"
-            saved = entries.add(checkout, Kind(kind), text, source=source, pinned=pinned, why=why, replaces=replaced)
-            told = f" Tell the user that it replaced {texts.count(saved.secrets, 'secret')}." * bool(saved.secrets)
-            return f"{'Recorded' if saved.changed else 'Already recorded'} as {kind} {saved.entry.id}.{told}"
+            saved = entries.add(
+                checkout, draft, source=source, replaces=[replaces] if replaces and kind == "decision" else ()
+            )
+            told = f"{'Recorded' if saved.changed else 'Already recorded'} as {kind} {saved.entry.id}."
+            if saved.secrets:
+                told += f" Tell the user that it replaced {texts.count(saved.secrets, 'secret')}."
+            return told
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def close_todo(

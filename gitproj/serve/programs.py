@@ -72,14 +72,14 @@ def answer_hook(host: str, payload: dict[str, Any], project: str | None = None) 
 
 
 def _reply(event: Event, project: str | None) -> Reply:
-    from gitproj.session.lifecycle import Lifecycle
+    from gitproj.session.lifecycle import handle
 
     report = ""
     if event.sandbox:
         from gitproj.serve import relay
 
         report = relay.deliver(event)
-    reply = Lifecycle(event, project).handle()
+    reply = handle(event, project)
     if event.kind == Moment.TOOL:
         return Reply("\n".join(filter(None, [report, reply.context])))
     return reply

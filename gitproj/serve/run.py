@@ -6,8 +6,11 @@ import subprocess
 from contextlib import suppress
 
 from gitproj.assistants.event import Event, Moment
-from gitproj.errors import describe
-from gitproj.session.lifecycle import Lifecycle
+from gitproj.process import find_program
+from gitproj.session import turns
+from gitproj.session.caller import SESSION_VARIABLE
+from gitproj.session.current import Current
+from gitproj.session.lifecycle import handle
 from gitproj.state import failures, settings
 from gitproj.store.entry import checked_id, new_id
 
@@ -22,7 +25,9 @@ def _owns_terminal() -> bool:
 
 
 def _wait(command: list[str], session: str) -> int:
-    process = subprocess.Popen(command, env=os.environ | {"GITPROJ_SESSION": session}, close_fds=False)
+    # Windows would look in the working folder first, and would not find a `.cmd`.
+    program = find_program(command[0]) if os.name == "nt" else command[0]
+    process = subprocess.Popen([program, *command[1:]], env=os.environ | {SESSION_VARIABLE: session}, close_fds=False)
 
     def pass_on(number: int, _: object) -> None:
         # The terminal has sent Ctrl-C to the command already, and a second one often means "quit".
@@ -37,26 +42,34 @@ def _wait(command: list[str], session: str) -> int:
 
 def run_as_turn(command: list[str], project: str | None) -> int:
     """The command's exit code, which is negative if a signal ended it. Raises OSError if it cannot be started."""
-    session = checked_id(os.environ.get("GITPROJ_SESSION") or f"run-{new_id()}", "GITPROJ_SESSION")
+    session = checked_id(os.environ.get(SESSION_VARIABLE) or f"run-{new_id()}", SESSION_VARIABLE)
     host = f"run {os.path.basename(command[0])}"  # never an assistant's own name, whose hooks this is not
     event = Event(Moment.PROMPT, new_id(), host=host, session=session, cwd=os.getcwd())
 
     def tell(kind: Moment, outcome: str = "done") -> None:
         try:
-            if settings.is_on("record"):
-                life = Lifecycle(event._replace(kind=kind, outcome=outcome), project)
-                if kind == Moment.PROMPT:
-                    life.begin(life.locate())
-                else:
-                    life.handle()
+            if not settings.is_on("record"):
+                return
+            if kind == Moment.PROMPT:
+                current = Current(event, project)
+                turns.begin(current, current.locate())
+            else:
+                handle(event._replace(kind=kind, outcome=outcome, ran=True), project)
         except Exception as error:
-            failures.record("run", describe(error))
+            failures.record_error("run", error)
 
     tell(Moment.PROMPT)
     code = 1
     try:
         code = _wait(command, session)
     finally:
-        tell(Moment.END, "done" if code == 0 else "interrupted" if code < 0 or code == 130 else "error")
+        tell(Moment.TOOL)
+        tell(Moment.END, _outcome(code))
         tell(Moment.CLOSE)
     return code
+
+
+def _outcome(code: int) -> str:
+    if code == 0:
+        return "done"
+    return "interrupted" if code < 0 or code == 128 + signal.SIGINT else "error"

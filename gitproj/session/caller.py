@@ -1,60 +1,82 @@
-"""The assistant session in which a command or an MCP call runs."""
+"""The assistant session in which a command or an MCP call runs, and the one project that it may reach."""
 
 import os
 from typing import NamedTuple
 
-from gitproj import clock
+from gitproj import clock, paths
+from gitproj.assistants import registry as assistants
+from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
-from gitproj.state.sessions import Session, Sessions
+from gitproj.memory.detect import Detection, detect
+from gitproj.state.sessions import Phase, Session, Sessions
 from gitproj.store.entry import AUTO_ASSISTANT, Source, checked_id, derived_id, new_id
 
-SESSION_VARIABLES = ("GITPROJ_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
-_RECENT_SESSIONS = 20
+SESSION_VARIABLE = "GITPROJ_SESSION"
+_RUNNING_DAYS = 0.5
 
 
 class Caller(NamedTuple):
-    # Empty for a person at a terminal.
-    session: str
-    # Empty when gitproj's hooks have not seen the session.
-    state: Session
-
-    @property
-    def pinned(self) -> str:
-        return self.state.get("pinned", "")
+    # Empty for a person at a terminal, and for an assistant whose session cannot be told.
+    session: str = ""
+    state: Session = Session()
+    is_assistant: bool = False
+    # The shell named a session that no hook has, as a subagent's may. That is no ground to undo this one.
+    gave_other_id: bool = False
 
     def known_session(self, checkout: Checkout) -> str | None:
-        return self.session if self.state or (self.session and checkout.records.last_turn(self.session)) else None
+        if self.session and not self.gave_other_id and (self.state.host or checkout.records.last_turn(self.session)):
+            return self.session
+        return None
 
     def source(self, checkout: Checkout) -> Source:
         """The tag for what an assistant records on its own.
 
         One that gives no session id is taken for the turn that is running here, or else for one session a day.
         """
-        running = [caller for caller in _running() if caller.state["root"] == checkout.root] if not self.session else []
-        session, state = running[0] if running else self
-        session = session or f"assistant-{derived_id(checkout.project.token, checkout.key, clock.now()[:10])}"
-        return Source(AUTO_ASSISTANT, session, state["turn"] if state.get("open") else new_id())
+        caller = self
+        if not caller.session:
+            caller = next((other for other in _running() if other.state.root == checkout.root), self)
+        session = caller.session or f"assistant-{derived_id(checkout.project.token, checkout.key, clock.now()[:10])}"
+        return Source(AUTO_ASSISTANT, session, caller.state.turn if caller.state.phase == Phase.RUNNING else new_id())
+
+    def detect(self, name: str | None, *, manual: bool = True) -> Detection:
+        """The project that a command means. An assistant reaches none but its session's."""
+        if not self.is_assistant:
+            return detect(None, name, manual=manual)
+        here = detect(None, pinned=self.state.pinned, manual=False)
+        own = self.state.pinned or self.state.project or (here.project.id if here.project else "")
+        found = detect(None, name, manual=False) if name else here
+        if found.project and found.project.id != own:
+            raise GitprojError(
+                "that is not this session's project, and an assistant reaches no other",
+                "the user can switch with `/project NAME`, or run the command in a terminal of their own",
+            )
+        return found
 
 
 def _running() -> list[Caller]:
     """The sessions that are in a turn, latest first."""
-    recent = Sessions().latest(_RECENT_SESSIONS)
-    return [Caller(*row) for row in recent if row[1].get("open") and row[1].get("began", "") > clock.days_ago(0.5)]
-
-
-def is_assistant() -> bool:
-    return any(os.environ.get(name) for name in (*SESSION_VARIABLES[1:], "GEMINI_CLI"))
+    running = Sessions().running(clock.days_ago(_RUNNING_DAYS))
+    return [Caller(session, state, is_assistant=True) for session, state in running.items()]
 
 
 def named(session: str) -> Caller:
-    return Caller(checked_id(session, "the session's id"), Sessions().get(session))
+    return Caller(checked_id(session, "the session's id"), Sessions().get(session), is_assistant=True)
+
+
+def _in_shell(shell: assistants.Shell) -> Caller:
+    """Not every assistant gives its shell the id that its hooks send. It is then the one at work in this folder."""
+    caller = named(shell.session) if shell.session else Caller(is_assistant=True)
+    if caller.state.host:
+        return caller
+    here = paths.resolve(os.getcwd())
+    at_work = [other for other in _running() if other.state.host == shell.host]
+    found = next((other for other in at_work if paths.inside(other.state.cwd, here)), None)
+    return found._replace(gave_other_id=bool(shell.session)) if found else caller
 
 
 def from_environment() -> Caller:
     """One assistant can run inside another, so of several sessions the one whose turn began last is calling."""
-    callers = [named(value) for name in SESSION_VARIABLES if (value := os.environ.get(name))]
-    if os.environ.get("GEMINI_CLI"):  # it gives its shell no session id
-        here = os.path.realpath(os.getcwd()) + os.sep
-        gemini = [caller for caller in _running() if caller.state.get("host") == "gemini"]
-        callers += [caller for caller in gemini if here.startswith(caller.state["cwd"] + os.sep)]
-    return max(callers, key=lambda caller: caller.state.get("began", ""), default=Caller("", Session()))
+    callers = [named(session)] if (session := os.environ.get(SESSION_VARIABLE)) else []
+    callers += map(_in_shell, assistants.shells())
+    return max(callers, key=lambda caller: caller.state.began, default=Caller())

@@ -3,26 +3,34 @@
 from gitproj import text
 from gitproj.assistants.event import Reply
 from gitproj.errors import GitprojError, describe, hint_of
-from gitproj.session.lifecycle import Lifecycle
+from gitproj.session import telling, turns
+from gitproj.session.current import Current
 from gitproj.state.registry import Registry
-from gitproj.state.sessions import Session
+from gitproj.state.sessions import Phase
 from gitproj.undoing.undo import undo
 
 
-def run_command(life: Lifecycle) -> Reply:
-    argument = "".join(life.event.prompt.strip().splitlines()[0].split(None, 1)[1:]).strip()
-    given = ""
+def run_command(current: Current) -> Reply:
+    turns.wind_up(current)
+    # This prompt begins no turn, and its end is not to be taken for that of an unseen one.
+    current.save(turn=current.event.turn, phase=Phase.ENDED if current.state.project else Phase.OUTSIDE)
+    first_line, *_ = current.event.prompt.strip().splitlines()
+    argument = "".join(first_line.split(None, 1)[1:]).strip()
+    brief = ""
     try:
         if argument == "undo":
-            result = "\n".join(undo(life.locate().checkout(), inside=life.event.session).lines())
+            checkout = current.locate().checkout()
+            checkout.for_assistant = True
+            result = "\n".join(undo(checkout, inside=current.event.session).lines())
+            checkout.take_in()
         else:
             if argument:
-                life.save(Session(pinned="" if argument == "--clear" else Registry().named(argument).id))
-            found = life.locate()
+                current.save(pinned="" if argument == "--clear" else Registry().named(argument).id)
+            found = current.locate()
             checkout = found.checkout()
             result = f"this session's project is {checkout.project.name}, at {checkout.root}: {found.why}"
-            given = life.greet(found, always=True).context
+            brief = telling.tell(current, found).context
     except (GitprojError, OSError) as error:
         result = f"{describe(error)} ({hint_of(error)})" if hint_of(error) else describe(error)
     result = text.inert(result)
-    return Reply(f"gitproj /project: {result}\n\n{given}".strip(), f"gitproj: {result}")
+    return Reply(f"gitproj /project: {result}\n\n{brief}".strip(), f"gitproj: {result}")

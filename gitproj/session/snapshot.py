@@ -5,7 +5,8 @@ import stat
 import time
 import zlib
 from contextlib import suppress
-from typing import TypedDict
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError
 from gitproj.git import changes
@@ -21,32 +22,59 @@ _CHECKSUM_TOTAL_BYTES = 8_000_000
 _CHECKSUM_FILES = 200
 MAX_PLAIN_FILES = 60_000
 # A plain folder has no ignore rules to go by.
-_NOT_WORK = frozenset(
-    (folder.NAME, ".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".mypy_cache",
-     ".pytest_cache", ".ruff_cache", ".cache", ".DS_Store", ".claude", ".codex", ".gemini")
-)  # fmt: skip
-
-# [mode, size, modified, checksum or None], and [] for a file that is not there.
-Print = list[int | None]
+_VERSION_CONTROL = (folder.NAME, ".git", ".hg", ".svn")
+_INSTALLED = ("node_modules", ".venv", "venv", ".tox")
+_CACHES = ("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".cache", ".DS_Store")
+_NOT_WORK = frozenset((*_VERSION_CONTROL, *_INSTALLED, *_CACHES, ".claude", ".codex", ".gemini"))
 
 
 class TooLarge(GitprojError):
     """The work tree cannot be compared while an assistant waits."""
 
 
-class Snapshot(TypedDict):
+class Print(NamedTuple):
+    """What a file is compared by. The defaults stand for one that is not there."""
+
+    mode: int = 0
+    size: int = 0
+    modified: int = 0
+    checksum: int | None = None
+
+    def has_same_stat(self, other: Print) -> bool:
+        return self._replace(checksum=None) == other._replace(checksum=None)
+
+    def is_same(self, other: Print | None) -> bool:
+        if other is None:
+            return False
+        has_same_content = self.checksum is not None and self.checksum == other.checksum and self.mode == other.mode
+        return has_same_content or self == other
+
+
+class Snapshot(NamedTuple):
     # In a repository, the files that differ from HEAD. In a plain folder, all of them.
     files: dict[str, Print]
     in_git: bool
     commit: str
+    # The size of HEAD's reflog.
     reflog: int | None
     seconds: int
 
 
+def restored(saved: Any) -> Snapshot | None:
+    """From its JSON. The first release saved a mapping."""
+    if not saved:
+        return None
+    found = Snapshot(**saved) if isinstance(saved, dict) else Snapshot(*saved)
+    return found._replace(files={path: Print(*values) for path, values in found.files.items()})
+
+
 class _Printer:
     def __init__(self, checkout: Checkout, known: dict[str, Print]) -> None:
-        self.root, self.known, self.deadline = checkout.root, known, checkout.git.deadline
-        self.files, self.bytes = _CHECKSUM_FILES, _CHECKSUM_TOTAL_BYTES
+        self.root = checkout.root
+        self.known = known
+        self.deadline = checkout.git.deadline
+        self.files_left = _CHECKSUM_FILES
+        self.bytes_left = _CHECKSUM_TOTAL_BYTES
 
     def __call__(self, path: str, *, checksum: bool = True) -> Print:
         if self.deadline and time.monotonic() > self.deadline:
@@ -55,21 +83,18 @@ class _Printer:
         try:
             status = os.lstat(full)
         except OSError:
-            return []
+            return Print()
         if stat.S_ISDIR(status.st_mode):
-            return [status.st_mode, 0, 0, None]
-        made: Print = [status.st_mode, status.st_size, status.st_mtime_ns, None]
-        if (old := self.known.get(path)) and old[:3] == made[:3]:
+            return Print(status.st_mode)
+        made = Print(status.st_mode, status.st_size, status.st_mtime_ns)
+        if (old := self.known.get(path)) and old.has_same_stat(made):
             return old
-        if checksum and self.files and status.st_size <= self.bytes:
+        if checksum and self.files_left and status.st_size <= self.bytes_left:
             with suppress(OSError, ValueError):
-                made[3] = zlib.crc32(read_regular(full, _CHECKSUM_FILE_BYTES))
-                self.files, self.bytes = self.files - 1, self.bytes - status.st_size
+                made = made._replace(checksum=zlib.crc32(read_regular(full, _CHECKSUM_FILE_BYTES)))
+                self.files_left -= 1
+                self.bytes_left -= status.st_size
         return made
-
-
-def _same(old: Print | None, new: Print) -> bool:
-    return old == new or bool(old and new and new[3] is not None and (old[0], old[3]) == (new[0], new[3]))
 
 
 def _dirty(git: Git, repo: Repo, inside: str = "") -> dict[str, str]:
@@ -97,7 +122,7 @@ def _walk(root: str, printer: _Printer) -> dict[str, Print]:
                 if child.name in _NOT_WORK:
                     continue
                 made = printer(inside + child.name, checksum=False)
-                if not child.is_dir(follow_symlinks=False):
+                if not child.is_dir(follow_symlinks=False) or child.is_junction():
                     found[inside + child.name] = made
                 elif not folder.tokens_at(child.path):
                     folders.append(f"{inside}{child.name}/")
@@ -108,38 +133,49 @@ def take(checkout: Checkout) -> Snapshot:
     """Raises GitprojError when git fails or the deadline passes."""
     repo = checkout.repo
     in_git = repo is not None and (repo.top == checkout.root or not changes.is_ignored(checkout.git))
-    return _take(checkout, in_git, _Printer(checkout, {}))[0]
+    snapshot, _ = _take(checkout, in_git, _Printer(checkout, {}))
+    return snapshot
+
+
+def as_of(checkout: Checkout, at: str) -> Snapshot:
+    """For a worktree that a turn came to after its prompt: what a snapshot then would have held, by files' times."""
+    now, seconds = take(checkout), datetime.fromisoformat(at).timestamp()
+    older = {path: made for path, made in now.files.items() if made.mode and made.modified < seconds * 1e9}
+    reflog = changes.reflog_size_at(checkout.require_repo(), int(seconds))
+    return now._replace(files=older, reflog=reflog, seconds=int(seconds))
 
 
 def _take(checkout: Checkout, in_git: bool, printer: _Printer) -> tuple[Snapshot, dict[str, str]]:
+    """The snapshot, and the two letters that `git status` gives each of its files."""
     seconds = int(time.time())
     if not (in_git and checkout.repo):
-        return Snapshot(files=_walk(checkout.root, printer), in_git=False, commit="", reflog=None, seconds=seconds), {}
+        return Snapshot(_walk(checkout.root, printer), False, "", None, seconds), {}
     dirty = _dirty(checkout.git, checkout.repo)
     files = {path: printer(path) for path in dirty}
-    commit, reflog = checkout.head().commit, changes.reflog_size(checkout.repo)
-    return Snapshot(files=files, in_git=True, commit=commit, reflog=reflog, seconds=seconds), dirty
+    return Snapshot(files, True, checkout.head().commit, changes.reflog_size(checkout.repo), seconds), dirty
 
 
 def changed_since(checkout: Checkout, before: Snapshot) -> tuple[set[str], Snapshot]:
     """The changed paths, relative to the root, and the snapshot of now."""
-    old = before["files"]
-    printer = _Printer(checkout, old)
-    after, letters = _take(checkout, before["in_git"], printer)
-    changed = {path for path, new in after["files"].items() if not _same(old.get(path), new)}
-    changed |= {path for path in old.keys() - after["files"].keys() if not _same(old[path], printer(path))}
-    if after["in_git"] and (repo := checkout.repo):
+    printer = _Printer(checkout, before.files)
+    after, letters = _take(checkout, before.in_git, printer)
+    changed = {path for path, new in after.files.items() if not new.is_same(before.files.get(path))}
+    changed |= {
+        path for path in before.files.keys() - after.files.keys() if not printer(path).is_same(before.files[path])
+    }
+    if after.in_git and (repo := checkout.repo):
         if changed and repo.operation(checkout.git):
             # What an unfinished merge brought in is staged, and not changed since.
-            changed = {path for path in changed if letters.get(path, "??")[1] != " "}
+            changed = {path for path in changed if not letters.get(path, "??").endswith(" ")}
         if commits := _commits_made(checkout, repo, before, after):
-            changed |= changes.committed_paths(checkout.git, commits) - old.keys()
+            changed |= changes.committed_paths(checkout.git, commits) - before.files.keys()
     return changed, after
 
 
 def _commits_made(checkout: Checkout, repo: Repo, before: Snapshot, after: Snapshot) -> list[str]:
-    if after["reflog"] is not None and after["reflog"] >= (offset := before["reflog"] or 0):
-        return changes.commits_in_reflog(repo, offset) if after["reflog"] > offset else []
-    if after["commit"] in ("", before["commit"]):
+    offset = before.reflog or 0
+    if after.reflog is not None and after.reflog >= offset:
+        return changes.commits_in_reflog(repo, offset) if after.reflog > offset else []
+    if after.commit in ("", before.commit):
         return []
-    return changes.commits_by_date(checkout.git, before["commit"], before["seconds"])
+    return changes.commits_by_date(checkout.git, before.commit, before.seconds)

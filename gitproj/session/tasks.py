@@ -1,28 +1,60 @@
 """Following a checklist through a turn, whether the assistant sends it whole or one task at a time."""
 
 from gitproj.assistants.event import Event
+from gitproj.assistants.event import Task as TaskChange
 from gitproj.memory import checklist
-from gitproj.state.sessions import Session
+from gitproj.memory.checklist import Side, matching_key
+from gitproj.state.sessions import Item, Session, Task
 
 
-def shown_checklist(state: Session, event: Event) -> list[list[str]]:
-    """What the checklist has shown in this turn, with this event. Updates the session's tasks."""
-
-    def stored(content: str) -> str:
-        clean, secrets = checklist.todo_text(content)
-        state["redacted"] = state.get("redacted", 0) + secrets
-        return clean
-
-    shown = state.get("checklist", [])
+def with_event(state: Session, event: Event) -> Session:
+    """The session with the checklist as this event leaves it."""
     if event.checklist is not None:
-        listed = [[stored(content), status] for content, status in event.checklist[: checklist.MAX_ITEMS]]
-        # An item that was finished and then dropped from the list is still finished.
-        finished = [item for item in shown if checklist.side_of(item[1]) == checklist.CLOSED and item not in listed]
-        return finished + listed
-    if task := event.task:
-        tasks = state.setdefault("tasks", {})
-        old_text, old_status = ["", ""] if task.is_new else tasks.get(task.id, ["", ""])
-        tasks[task.id] = new = [stored(task.text) or old_text, task.status or old_status]
-        renamed = [[old_text, "cancelled"]] if old_text not in ("", new[0]) else []
-        return [item for item in shown if item[0] not in (old_text, new[0])] + renamed + [new]
-    return shown
+        state = _with_whole_list(state, event.checklist[: checklist.MAX_ITEMS])
+    elif event.task:
+        state = _with_task(state, event.task)
+    return state._replace(checklist=state.checklist[-checklist.MAX_ITEMS :], tasks=state.tasks[-checklist.MAX_ITEMS :])
+
+
+def _is_open(status: str) -> bool:
+    return checklist.side_of(status) == Side.OPEN
+
+
+def _with_whole_list(state: Session, items: tuple[tuple[str, str], ...]) -> Session:
+    """An item stays with the project in which it first appeared, though the list goes along to another."""
+    before = {matching_key(task.text): task for task in state.tasks if not task.id}
+    tasks, secrets = [], 0
+    for content, status in items:
+        text, found = checklist.todo_text(content)
+        earlier = before.get(matching_key(text))
+        tasks.append(Task("", earlier.project if earlier else state.project, text, status))
+        secrets += 0 if earlier else found
+    keys = {matching_key(task.text) for task in tasks}
+    # An item that was finished and then dropped from the list is still finished.
+    settled = [item for item in state.checklist if not _is_open(item.status) and matching_key(item.text) not in keys]
+    vanished = [
+        Item(task.text, checklist.VANISHED)
+        for key, task in before.items()
+        if key not in keys and task.project == state.project and _is_open(task.status)
+    ]
+    listed = [Item(task.text, task.status) for task in tasks if task.project == state.project]
+    return state._replace(
+        checklist=(*settled, *vanished, *listed) if state.project else (),
+        tasks=(*(task for task in state.tasks if task.id), *tasks),
+        redacted=state.redacted + secrets,
+    )
+
+
+def _with_task(state: Session, change: TaskChange) -> Session:
+    known = next((task for task in state.tasks if task.id and task.id == change.id), None)
+    old = known if known and not change.is_new else Task(change.id, state.project, "", "")
+    text, secrets = checklist.todo_text(change.text)
+    new = old._replace(text=text or old.text, status=change.status or old.status)
+    others = [task for task in state.tasks if task is not known]
+    state = state._replace(tasks=(*others, new) if new.id else state.tasks, redacted=state.redacted + secrets)
+    if not state.project or new.project != state.project:
+        return state
+    shown = [item for item in state.checklist if item.text not in (old.text, new.text)]
+    if old.text not in ("", new.text):
+        shown.append(Item(old.text, checklist.VANISHED))
+    return state._replace(checklist=(*shown, Item(new.text, new.status)))

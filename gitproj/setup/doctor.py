@@ -1,20 +1,25 @@
 """Looking for what is wrong, in the registry, the project's files, and the wiring of assistants and git."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitproj import clock, text
-from gitproj.assistants.event import HOSTS, TITLES
+from gitproj.assistants import registry as assistants
 from gitproj.errors import BadFile, GitprojError, describe, hint_of
-from gitproj.git.history import versions
+from gitproj.git import objects
+from gitproj.git.reflog import branch_tips
+from gitproj.git.run import check_version
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.detect import Detection, detect
+from gitproj.memory.detect import Detection, Reason
+from gitproj.memory.intake import without_secrets
 from gitproj.memory.revise import removal
-from gitproj.memory.trust import without_secrets
 from gitproj.memory.view import Memory
+from gitproj.recall.context import pinned_left_out
+from gitproj.session.caller import Caller
+from gitproj.setup import packagers
 from gitproj.setup.install import install
 from gitproj.setup.wiring import wiring
 from gitproj.sharing import share
@@ -36,23 +41,26 @@ class Finding(NamedTuple):
     is_problem: bool = True
     # Carries out the fix, where that loses nothing.
     repair: Callable[[], object] | None = None
+    traceback: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        return {"what": self.what, "fix": self.fix, "problem": self.is_problem, "fixable": bool(self.repair)}
+        shown = {"what": self.what, "fix": self.fix, "problem": self.is_problem, "fixable": bool(self.repair)}
+        return shown | {"traceback": self.traceback or None}
 
 
 def _failed(error: Exception) -> Finding:
     return Finding(describe(error), hint_of(error) or "remove that cause")
 
 
-def examine(name: str | None, pinned: str = "") -> list[Finding]:
+def examine(caller: Caller, name: str | None) -> list[Finding]:
     findings: list[Finding] = []
     project = ""
     try:
-        found = detect(None, name, pinned=pinned)
+        found = caller.detect(name)
         project = found.project.id if found.project else ""
-        findings += _registry(found)
-        for finding in _project(found):
+        findings += _registry(found, others=not caller.is_assistant)
+        # One by one, so that a check that fails does not hide what was found before it.
+        for finding in _project(found, caller):
             findings.append(finding)
     except (GitprojError, OSError) as error:
         findings.append(_failed(error))
@@ -60,52 +68,74 @@ def examine(name: str | None, pinned: str = "") -> list[Finding]:
         findings += _assistants()
     except (GitprojError, OSError) as error:
         findings.append(_failed(error))
-    for failure in list({(f.doing, f.cause): f for f in failures.recent(project)}.values())[-_SHOWN_FAILURES:]:
+    distinct = {(failure.doing, failure.cause): failure for failure in failures.recent(project)}
+    for failure in list(distinct.values())[-_SHOWN_FAILURES:]:
         what = f"{failure.doing} failed {clock.age(failure.at)}: {failure.cause}"
         fix = "remove that cause; `gitproj doctor --fix` then clears the record"
-        findings.append(Finding(what, fix, repair=partial(failures.clear, project)))
+        findings.append(Finding(what, fix, repair=partial(failures.clear, project), traceback=failure.traceback))
     return findings
 
 
-def _registry(found: Detection) -> Iterator[Finding]:
-    if found.reason == "ambiguous":
+def _registry(found: Detection, *, others: bool) -> Iterator[Finding]:
+    if found.reason == Reason.AMBIGUOUS:
         yield Finding(found.why, "archive one of them: `gitproj archive NAME`")
     for project in Registry().projects:
-        if not project.archived and not project.is_at_root():
-            gone = "has lost its .ankita/" if os.path.isdir(project.root) else "is gone"
+        if not project.archived and not project.is_at_root() and (others or project == found.detached):
+            gone = "has lost its .ankita/" if Path(project.root).is_dir() else "is gone"
             yield Finding(
                 f"the root of {project.name}, {project.root}, {gone}",
                 f"run `gitproj status` where it moved to, `gitproj restore` there, or `gitproj untrack {project.name}`",
             )
 
 
-def _project(found: Detection) -> Iterator[Finding]:
-    root = found.root or found.offer or os.getcwd()
+def _project(found: Detection, caller: Caller) -> Iterator[Finding]:
+    root = found.root or found.offer or str(Path.cwd())
     if found.project:
         checkout = found.checkout()
-    elif os.path.lexists(os.path.join(root, NAME)):
+        checkout.for_assistant = caller.is_assistant
+        memory = checkout.load()
+        checkout.take_in()
+        yield from _files(checkout, memory)
+        yield from _setup(checkout, memory)
+    elif Path(root, NAME).exists(follow_symlinks=False):
         # A fresh clone, as in CI: its files are checked without tracking it.
         checkout = Checkout(Registered(derived_id(root), "", root, ""))
-    else:
-        return
-    memory = checkout.load() if found.project else Memory(checkout.store.scan(), set(), set())
-    for finding in _files(checkout, memory):
-        yield finding if found.project else finding._replace(repair=None)
-    if not found.project:
-        return
+        checkout.for_assistant = caller.is_assistant
+        checkout.memory_index.path = ":memory:"
+        yield from (finding._replace(repair=None) for finding in _files(checkout, checkout.load()))
+
+
+def _setup(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
+    if checkout.repo:
+        check_version(checkout.git)
     if lost := restore.lost(checkout, memory):
-        what = f"{text.count(len(lost), 'entry')} left the work tree before reaching a commit"
+        what = f"missing from the work tree and from every branch: {text.count(len(lost), 'entry')}"
         yield Finding(what, "`gitproj restore` brings them back; `gitproj restore --forget` gives them up")
-    if checkout.project.share and checkout.repo and (events := share.unwired_events(checkout)):
-        what = f"sharing is on, but git does not run gitproj's {' and '.join(events)} hook"
-        yield Finding(what, "run `gitproj share on`", repair=partial(share.share_on, checkout))
-    if not checkout.store.is_private():
-        what = f"{NAME}/.gitignore is missing or changed, so git sees private entries"
-        yield Finding(what, "make it say `*`", repair=checkout.store.prepare)
+    for problem in share.wiring_problems(checkout):
+        repair = partial(share.repair_wiring, checkout) if problem.repairable else None
+        yield Finding(problem.what, problem.fix, repair=repair)
+    # A new worktree gets its own when something is first written there.
+    if checkout.store.exists(".lock" if checkout.key else "") and not checkout.store.is_private():
+        yield Finding(f"{NAME}/.gitignore is missing or changed", "make it say `*`", repair=checkout.prepare)
+    for exposure in packagers.exposures(checkout.root):
+        yield Finding(exposure.what, f"exclude {NAME} in {exposure.file}", repair=exposure.repair)
+    if left_out := pinned_left_out(checkout):
+        what = f"the brief has no room for {text.count(left_out, 'pinned entry')}"
+        yield Finding(what, "shorten some, or `gitproj edit --unpin`", is_problem=False)
     checkout.records.require_writable()
 
 
 def _files(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
+    findings = list(_faults_in_files(checkout, memory))
+    if not checkout.for_assistant:
+        yield from findings
+    elif findings:  # a file's name, and an error in it, are words that a stranger may have chosen
+        what = f"the files in {NAME}/ have {text.count(len(findings), 'fault')}"
+        is_problem = any(finding.is_problem for finding in findings)
+        yield Finding(what, "the user sees them by running `gitproj doctor` in a terminal", is_problem)
+
+
+def _faults_in_files(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
     for problem in memory.scan.problems.values():
         yield Finding(problem, "fix or delete that file; until then its entries are not shown")
     for name in checkout.store.strays():
@@ -127,14 +157,21 @@ def _files(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
 def _orphans(checkout: Checkout, memory: Memory) -> list[Entry]:
     todos = {entry.id for entry in memory.scan.entries if entry.kind == Kind.TODO}
     orphans = [closing for closing in memory.by_kind[Kind.CLOSING].values() if closing.closes not in todos]
-    if orphans and checkout.repo:
-        # A private closing stays in the work tree while its todo is on another branch.
-        tracked, names = (
-            checkout.index.tracked(),
-            {v.name for v in versions(checkout.git, checkout.index.prefix, ["--all"])},
-        )
-        orphans = [c for c in orphans if c.file in tracked or f"{c.file.rpartition('.done-')[0]}.yaml" not in names]
-    return orphans
+    if not (orphans and checkout.repo):
+        return orphans
+    # A private closing stays in the work tree while its todo is on another branch, or was written here and is lost.
+    tracked, tips = checkout.index.tracked(), set(branch_tips(checkout.git).values())
+
+    def has_todo_elsewhere(closing: Entry) -> bool:
+        todo_file = f"{checkout.index.prefix}{closing.file.rpartition('.done-')[0]}.yaml"
+        return any(objects.resolve(checkout.git, [f"{tip}:{todo_file}" for tip in tips]))
+
+    return [
+        closing
+        for closing in orphans
+        if closing.file in tracked
+        or not (checkout.ledger.fingerprints_of(closing.closes) or has_todo_elsewhere(closing))
+    ]
 
 
 def _remove(checkout: Checkout, entry: Entry) -> None:
@@ -149,17 +186,18 @@ def _remove_secrets(checkout: Checkout, name: str) -> None:
         # At the start of an unquoted value, the usual mark would open a list.
         for spelling in (data, data.replace(MARK.encode(), b"redacted")):
             with suppress(BadFile):
-                clean, change = parse_file(name, spelling, file.entries[0].at if file.entries else ""), Change()
+                clean = parse_file(name, spelling, file.entries[0].at if file.entries else "")
                 if not clean.secrets and len(clean.entries) == len(file.entries):
+                    change = Change()
                     change.replace(name, clean)
                     return checkout.apply(change)
 
 
 def _assistants() -> Iterator[Finding]:
-    for state in map(wiring, HOSTS):
-        title, command = TITLES[state.host], f"run `gitproj install {state.host}`"
-        if state.broken and state.wired:
-            yield Finding(f"{title}: {state.problem}", command, repair=partial(install, state.host))
+    for state in map(wiring, assistants.names()):
+        title, command = assistants.title(state.host), f"run `gitproj install {state.host}`"
+        if state.outdated or (state.broken and state.wired):
+            yield Finding(f"{title}: {state.problem}", command, state.broken, repair=partial(install, state.host))
         elif state.broken:
             yield Finding(f"{title}: {state.problem}", "fix that file")
         elif state.problem:

@@ -1,104 +1,17 @@
-"""Tracking, naming and setting aside projects."""
+"""Naming and setting aside projects."""
 
 import os
-from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj import text
-from gitproj.errors import GitError, GitprojError, StateError
-from gitproj.git.repo import default_branches, find_repo, keep_in_sparse_cone
-from gitproj.git.run import Git
+from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.detect import by_folder, is_same_repository, located
 from gitproj.state import registry as registries
 from gitproj.state.registry import Registered, Registry
-from gitproj.store import folder
-from gitproj.store.entry import Entry, new_id
-from gitproj.undoing.restore import restore
 
 MAX_NAME = 100
 
 
-class Tracked(NamedTuple):
-    checkout: Checkout
-    new: bool
-    restored: tuple[Entry, ...] = ()
-
-
-def track(path: str | None = None, name: str | None = None) -> Tracked:
-    """Make `path` a project; by default the repository's top, or outside git the working folder."""
-    root = os.path.realpath(path or os.getcwd())
-    if not os.path.isdir(root):
-        raise GitprojError(f"{root} is not a folder")
-    if not path and (repo := find_repo(root)):
-        here = by_folder(Registry(), root)
-        known = here.root or here.offer or ""
-        root = known if len(known) > len(repo.top) else repo.top
-    found = by_folder(Registry(), root)
-    if found.reason == "ambiguous" and folder.tokens_at(root):
-        found.checkout()
-    if found.project and found.root == root:
-        project = rename(found.project, name) if name else found.project
-        _lay_out(checkout := Checkout(project, root))
-        return Tracked(checkout, new=False)
-    detached = found.detached if found.offer == root else None
-    with registries.editing() as registry:
-        tokens = folder.tokens_at(root)
-        archived = (p for p in registry.projects if p.archived and p.root == root and p.token in tokens)
-        old = next((p for p in archived if not name or text.key(name) == text.key(p.name)), None)
-        if detached and is_same_repository(Checkout(detached)):
-            old = detached
-        elif detached:
-            registry.put(detached._replace(archived=True))
-        project = old or _new_project(registry, root, tokens)
-        project = located(project._replace(archived=False, name=_checked(registry, project, name)), root)
-        project = project._replace(anchor=project.anchor or Checkout(project).head().commit)
-        _lay_out(checkout := Checkout(project))
-        for other in registry.projects:
-            if other.root != root:  # a copy brings the original's token
-                checkout.store.remove_token(other.token)
-        registry.put(project)
-    if detached and old and checkout.repo:
-        # Left deleted, the published entries would be removed for everyone by the next commit.
-        checkout.index.check_out_deleted()
-    _adopt(checkout)
-    return Tracked(checkout, new=not old, restored=tuple(restore(checkout)) if detached and old else ())
-
-
-def reattach(project: Registered) -> list[Entry]:
-    """Track a registered root again whose `.ankita/` was deleted. Returns what that restores."""
-    if not is_same_repository(Checkout(project)):
-        raise GitprojError(f"{project.root} now holds another repository than {project.name}", "run `gitproj track`")
-    return list(track(project.root).restored)
-
-
-def _new_project(registry: Registry, root: str, tokens: list[str]) -> Registered:
-    """A folder that was untracked gets its old id back, and with it its older log lines and its undo records."""
-    token = next((token for token in tokens if token in registry.retired), new_id() + new_id())
-    return Registered(registry.retired.pop(token, "") or new_id(), _free_name(registry, root), root, token)
-
-
-def _lay_out(checkout: Checkout) -> None:
-    store, repo = checkout.store, checkout.repo
-    store.check_format()
-    if repo:
-        with suppress(GitError):
-            keep_in_sparse_cone(Git(repo.top), repo.prefix(checkout.root) + folder.NAME)
-    store.prepare()
-    store.add_fixed_files()
-    if not checkout.key:
-        store.add_token(checkout.project.token)
-
-
-def _adopt(checkout: Checkout) -> None:
-    """Where no default branch says which entries are the project's own, tracking it is what accepts them."""
-    memory = checkout.load()
-    with suppress(GitError, StateError):
-        if memory.held and not default_branches(checkout.git):
-            checkout.records.accept(memory.scan.entries)
-
-
-def _free_name(registry: Registry, root: str) -> str:
+def free_name(registry: Registry, root: str) -> str:
     parent, base = os.path.split(root)
     base = text.cut(text.one_line(base), MAX_NAME // 2) or "project"
     names = [base, f"{text.cut(text.one_line(os.path.basename(parent)), MAX_NAME // 3)}-{base}"]
@@ -106,7 +19,7 @@ def _free_name(registry: Registry, root: str) -> str:
     return next(name for name in names if not registry.by_name(name))
 
 
-def _checked(registry: Registry, project: Registered, name: str | None) -> str:
+def checked_name(registry: Registry, project: Registered, name: str | None) -> str:
     if name is None:
         return project.name
     name = name.strip()
@@ -119,7 +32,7 @@ def _checked(registry: Registry, project: Registered, name: str | None) -> str:
 
 def rename(project: Registered, name: str) -> Registered:
     with registries.editing() as registry:
-        project = registry.named(project.id)._replace(name=_checked(registry, project, name))
+        project = registry.named(project.id)._replace(name=checked_name(registry, project, name))
         registry.put(project)
     return project
 

@@ -81,7 +81,7 @@ class Database:
         make_private_folder(os.path.dirname(self.path))
 
     def _connect(self) -> None:
-        if not os.path.exists(self.path):
+        if os.path.dirname(self.path) and not os.path.exists(self.path):
             self._make_folder()
         self._connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, autocommit=True, check_same_thread=False)
         # Not WAL, which cannot be read from a sandbox that forbids writing here.

@@ -6,6 +6,7 @@ by, and no commit can carry it. It holds ids and fingerprints, never text.
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
 from gitproj import clock
 from gitproj.state.database import Database
@@ -34,10 +35,14 @@ class Ledger(Database):
         """With the permissions of the rest of git's directory, since another user may work here too."""
         os.makedirs(os.path.dirname(self.path), exist_ok=True)
 
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        """Reading does not create it."""
+        return super().rows(sql, *values) if self._connection or os.path.exists(self.path) else []
+
     # Whose checkout this is. Each user's registry has a token of its own.
 
     def tokens(self) -> list[str]:
-        return self.column("SELECT token FROM tokens") if os.path.exists(self.path) else []
+        return self.column("SELECT token FROM tokens")
 
     def add_token(self, token: str) -> None:
         self.run("REPLACE INTO tokens VALUES (?)", token)

@@ -46,6 +46,15 @@ class Records(Database):
     def is_accepted(self, entry: Entry) -> bool:
         return bool(self.rows("SELECT 1 FROM written WHERE fingerprint = ?", fingerprint(entry)))
 
+    def fingerprints_of(self, entry_id: str) -> list[str]:
+        return self.column("SELECT fingerprint FROM written WHERE id = ?", entry_id)
+
+    def fingerprints(self) -> list[tuple[str, str]]:
+        return self.rows("SELECT id, fingerprint FROM written")
+
+    def has_copy(self, checkout: str, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM copies WHERE checkout = ? AND name = ?", checkout, name))
+
     def written_by(self, session: str) -> list[tuple[str, str]]:
         """(id, turn) of the session's automatic entries, on whichever branch they are now."""
         return self.rows("SELECT id, turn FROM written WHERE session = ?", session)
@@ -59,8 +68,6 @@ class Records(Database):
     # Who wrote where, and when. Manual entries count under the session "".
 
     def note_activity(self, checkout: str, entries: list[Entry]) -> None:
-        if entries and entries[-1].commit:
-            self.save_memo("commit", entries[-1].commit)
         rows = sorted((e.at, e.session if e.automatic else "", e.turn) for e in entries)
         latest = {session: (turn, at) for at, session, turn in rows}
         newer = "ON CONFLICT DO UPDATE SET {} at = excluded.at WHERE excluded.at > at"
@@ -69,9 +76,6 @@ class Records(Database):
             self.run(
                 f"INSERT INTO last_turns VALUES (?, ?, ?) {newer.format('turn = excluded.turn,')}", session, turn, at
             )
-
-    def last_commit(self) -> str:
-        return self.memo("commit") or ""
 
     def last_stamp(self) -> str:
         return self.column("SELECT max(at) FROM activity")[0] or ""
@@ -109,6 +113,11 @@ class Records(Database):
 
     def defer(self, checkout: str, session: str, turn: str, work: object) -> None:
         self.run("INSERT OR IGNORE INTO deferred VALUES (?, ?, ?, ?)", session, turn, checkout, json.dumps(work))
+
+    def waiting_sessions(self, checkout: str) -> list[str]:
+        return self.column(
+            "SELECT session FROM deferred WHERE checkout = ? GROUP BY session ORDER BY min(rowid)", checkout
+        )
 
     def deferred(self, checkout: str, session: str) -> list[Any]:
         sql = "SELECT work FROM deferred WHERE session = ? AND checkout = ? ORDER BY rowid"

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from gitproj import text
 from gitproj.errors import BadFile, NoProject
 from gitproj.state.homes import config_path
+from gitproj.state.ledger import Ledger, ledger_path
 from gitproj.store.files import make_private_folder, read_json_object, write_json
-from gitproj.store.folder import tokens_at
+from gitproj.store.folder import NAME, tokens_at
 from gitproj.store.lock import COMMAND_WAIT, locked
 
 FORMAT = 1
@@ -25,14 +26,21 @@ class Registered(NamedTuple):
     # The repository's common git folder and the root's place in the work tree: how linked worktrees are matched.
     git_dir: str = ""
     prefix: str = ""
-    # A commit of the repository, to tell it from another that later takes its path.
+    # The commit at which tracking began. Nothing that was written here is in an older one.
     anchor: str = ""
     # False after `share on --no-log`.
     share_log: bool = True
 
     def is_at_root(self) -> bool:
         """False once the root has moved, or has lost its `.ankita/`."""
-        return self.token in tokens_at(self.root)
+        if self.token in tokens_at(self.root):
+            return True
+        # `git stash --all` and `pop` bring back every file, but not the empty folder that is the token.
+        return os.path.exists(os.path.join(self.root, NAME, ".gitignore")) and self.is_in_ledger()
+
+    def is_in_ledger(self) -> bool:
+        """Whether the clone at `git_dir` is the one that was tracked, and not another that took its path."""
+        return bool(self.git_dir) and self.token in Ledger(ledger_path(self.git_dir)).tokens()
 
 
 def path() -> str:

@@ -18,9 +18,15 @@ _REMOVED = -1
 _SCHEMA = """
 CREATE TABLE turns (
     number INTEGER PRIMARY KEY AUTOINCREMENT, revision, undo,
-    session, turn, at, checkout, branch, head, host, prompt, reply, outcome, worked, paths, UNIQUE (session, turn));
+    session, turn, at, checkout, branch, head, host, prompt, reply, outcome,
+    worked, steps_left, line, file_count, paths,
+    UNIQUE (session, turn)
+);
 CREATE INDEX turns_by_revision ON turns (revision);
-CREATE INDEX turns_by_branch ON turns (branch, at)
+CREATE INDEX turns_by_branch ON turns (branch, at);
+CREATE INDEX turns_with_work ON turns (branch, at) WHERE worked OR outcome != 'done';
+CREATE INDEX turns_by_checkout ON turns (checkout, at) WHERE file_count;
+CREATE TABLE identity AS SELECT hex(randomblob(8)) AS value
 """
 _NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM turns)"
 
@@ -40,6 +46,11 @@ class PastTurn(NamedTuple):
     outcome: str = ""
     # It changed files or moved the checklist.
     worked: bool = False
+    # Its checklist had open items.
+    steps_left: bool = False
+    # The id of its log line, if it changed files.
+    line: str = ""
+    file_count: int = 0
     paths: tuple[str, ...] = ()
 
 
@@ -48,7 +59,7 @@ _COLUMNS = ", ".join(PastTurn._fields)
 
 def _turn(row: tuple[Any, ...]) -> PastTurn:
     turn = PastTurn(*row)
-    return turn._replace(worked=bool(turn.worked), paths=tuple(json.loads(row[-1])))
+    return turn._replace(worked=bool(turn.worked), steps_left=bool(turn.steps_left), paths=tuple(json.loads(row[-1])))
 
 
 def _take_over_handoffs(turns: Turns) -> None:
@@ -90,8 +101,28 @@ class Turns(Database):
     def get(self, session: str, turn: str) -> PastTurn | None:
         return next(iter(self._select("session = ? AND turn = ?", session, turn)), None)
 
-    def numbered(self, number: int) -> PastTurn | None:
-        return next(iter(self._select("number = ?", number)), None)
+    def numbered(self, numbers: Iterable[int]) -> dict[int, PastTurn]:
+        sql = f"SELECT number, {_COLUMNS} FROM turns WHERE undo IS NULL AND number IN (SELECT value FROM json_each(?))"
+        return {row[0]: _turn(row[1:]) for row in self.rows(sql, json.dumps(list(numbers)))}
+
+    def number_of(self, session: str, turn: str) -> int:
+        return self.value("SELECT number FROM turns WHERE session = ? AND turn = ?", session, turn) or 0
+
+    def with_files(self, checkout: str, since: str, limit: int) -> list[PastTurn]:
+        """One checkout's turns that changed files, newest first."""
+        return self._select("checkout = ? AND file_count AND at > ? ORDER BY at DESC LIMIT ?", checkout, since, limit)
+
+    def naming(self, path: str) -> list[PastTurn]:
+        """The turns with a path that begins like this one."""
+        return self._select("instr(paths, ?)", json.dumps(path)[:-1])
+
+    def with_line(self, start: str) -> list[PastTurn]:
+        """The turns whose log line's id starts so."""
+        return self._select("line != '' AND instr(line, ?) = 1", start)
+
+    def with_lines(self) -> set[tuple[str, str]]:
+        """(session, turn) of each turn that stands for its log line."""
+        return set(self.rows("SELECT session, turn FROM turns WHERE undo IS NULL AND line != ''"))
 
     def of_session(self, session: str) -> list[PastTurn]:
         """Oldest first."""
@@ -101,12 +132,20 @@ class Turns(Database):
         """Newest first."""
         return self._select("branch = ? ORDER BY at DESC LIMIT ?", branch, limit)
 
+    def latest_work(self, branch: str, limit: int) -> list[PastTurn]:
+        """The turns on a branch that did something, or did not end well. Newest first."""
+        return self._select("branch = ? AND (worked OR outcome != 'done') ORDER BY at DESC LIMIT ?", branch, limit)
+
     def latest_stamp(self) -> str:
         return self.value("SELECT at FROM turns ORDER BY revision DESC LIMIT 1") or ""
 
     def hosts(self) -> dict[str, str]:
         """Each session's assistant."""
         return dict(self.rows("SELECT session, max(host) FROM turns GROUP BY session"))
+
+    def identity(self) -> str:
+        """Tells this database from one that was at its path before."""
+        return str(self.value("SELECT value FROM identity"))
 
     def first_number(self) -> int:
         return self.value("SELECT min(number) FROM turns") or 0

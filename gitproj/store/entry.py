@@ -47,6 +47,7 @@ _SHOWN_IF_SET = (
     "ref",
     "personal",
     "held",
+    "left_over",
     "worktree",
     "subject",
     "author",
@@ -106,6 +107,8 @@ class Entry(NamedTuple):
     # The rest is not stored. A view fills it in.
     held: bool = False
     replaced_by: str = ""
+    # A step whose branch was merged or deleted.
+    left_over: bool = False
     # The root of the other worktree that holds it.
     worktree: str = ""
     prompt: str = ""

@@ -100,7 +100,7 @@ def test_list_is_the_morning_overview(work, repo):
 def test_sessions(repo):
     repo.turn("one", "1", ["a"], assistant="aider")
     repo.turn("one", "2", ["b"])
-    assert repo.out("sessions").splitlines()[1].split() == ["one", "aider", "just", "now", "2", "2"]
+    assert repo.out("sessions").splitlines()[1].split() == ["one", "aider", "main", "just", "now", "2", "2"]
     assert "turn 2" in repo.out("sessions", "--turns")
     assert len(repo.json("log", "--session", "o")) == 2
 

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gitproj import GitprojError
-from gitproj.assistants.event import HOSTS, Adapter
+from gitproj.assistants import registry
+from gitproj.errors import BadFile
 from gitproj.git.history import parse_raw_log
 from gitproj.serve.githook import pushed_revisions
-from gitproj.session.lifecycle import Lifecycle
+from gitproj.session.lifecycle import handle
 from gitproj.session.transcript import read_transcript
 from gitproj.state import failures
 from gitproj.store import revise
@@ -75,12 +76,16 @@ def rows(path):
 
 
 def check_entry_file(name, data):
-    with suppress(GitprojError):
+    try:
         file = parse_file(name, data)
-        for entry in file.entries:
-            again = entry_file(entry)
-            assert parse_file(again.name, again.data).entries == again.entries
+    except GitprojError:
+        return
+    for entry in file.entries:
+        again = entry_file(entry)
+        assert parse_file(again.name, again.data).entries == again.entries
+        with suppress(BadFile):  # the refusal to change more than was asked
             revise.without(file, [entry.id])
+        with suppress(BadFile):
             revise.with_entry(file, entry._replace(text="edited", source_kind=""))
 
 
@@ -127,19 +132,19 @@ def test_imports_of_another_shape(name, data):
     check_import(name, json.dumps(data.draw(reshaped(json.loads((FIXTURES / "import" / name).read_text())))).encode())
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", registry.names())
 def test_payloads(repo, host):
     @fuzz
     @given(st.sampled_from(rows(f"hosts/{host}/payloads.jsonl")).flatmap(reshaped))
     def check(payload):
-        if isinstance(payload, dict) and (event := Adapter(host).event(payload)):
-            Lifecycle(event._replace(host=host, session="s", turn="", cwd=str(repo.path))).handle()
+        if isinstance(payload, dict) and (event := registry.get(host).event(payload)):
+            handle(event._replace(host=host, session="s", turn="", cwd=str(repo.path)))
 
     check()
     assert failures.recent(repo.project.id) == []
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", sorted(path.parent.name for path in FIXTURES.glob("hosts/*/transcript.jsonl")))
 def test_transcripts(work, host):
     @fuzz
     @given(st.sampled_from(rows(f"hosts/{host}/transcript.jsonl")).flatmap(reshaped), st.binary(max_size=20))

@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from gitproj import detect_project
-from gitproj.memory.detect import OFFER, contains
+from gitproj.memory.detect import OFFER
+from gitproj.paths import contains
 from gitproj.state import registry
 from tests.support import Folder, texts
 

@@ -13,8 +13,8 @@ def test_what_it_holds_and_in_which_order(repo):
     todo = project.add_todo("typed todo")
     repo.turn("s", "1", ["a.py"], todo=["listed todo"], prompt="fix the parser", reply="half done", assistant="aider")
     brief = project.context()
-    parts = ["app", "a convention", "aider", "fix the parser", "half done", "use YAML", "people edit it"]
-    parts += [f"[{todo.id}] typed todo", "listed todo", "a plain note", "a.py", "gitproj search"]
+    parts = ["app", "a convention", "aider", "fix the parser", "half done", "listed todo", "use YAML"]
+    parts += ["people edit it", f"[{todo.id}] typed todo", "a plain note", "a.py", "gitproj search"]
     assert sorted(parts, key=brief.index) == parts
     assert "use JSON" not in brief
 
@@ -27,7 +27,8 @@ def test_a_huge_store_fits_and_counts_what_is_left_out(repo):
     brief = repo.project.context()
     assert 3000 < len(brief) <= 4000
     assert f"{1000 - brief.count('] todos '):,} open todos" in brief
-    assert all(title in brief for title in ("Conventions:", "Decisions:", "Open todos:", "Recent work:"))
+    for title in ("Conventions:", "Decisions:", "Open todos:", "Recent work:"):
+        assert title in brief
 
 
 def test_no_entry_can_close_the_fence(repo):
@@ -43,7 +44,7 @@ def test_old_automatic_todos_leave_the_brief_but_not_the_project(repo):
     tag = "source: {kind: auto-todo, session: s, turn: t}"
     repo.write(".ankita/todos/a.yaml", f"- {{text: stale, at: 2020-01-01, {tag}}}\n- {{text: mine, at: 2020-01-01}}\n")
     brief = repo.project.context()
-    assert ("stale" in brief, "mine" in brief, "1 open todo." in brief) == (False, True, True)
+    assert ("stale" in brief, "mine" in brief, "1 open step." in brief) == (False, True, True)
     assert len(repo.project.todos()) == 2
 
 
@@ -84,7 +85,8 @@ def test_worktrees_are_shown_to_each_other(work, repo):
     tree.turn("s", "1", ["src/tree.py"])
     tree.project.add_decision("split the parser")
     repo.turn("m", "1", ["main.py"])
-    assert "feature (just now): changed src/tree.py; decided: split the parser" in repo.project.context()
+    assert "feature (just now): changed src/tree.py" in repo.project.context()
+    assert "split the parser" in repo.project.context()
     assert "main (just now): changed main.py" in tree.project.context()
     assert (repo.logged(), tree.logged(), tree.status()) == ([["main.py"]], [["src/tree.py"]], "")
     assert repo.project.undo().session == "m"

@@ -25,18 +25,18 @@ def talk(folder, conversation, *options):
     asyncio.run(main())
 
 
-def test_the_five_tools(repo):
+def test_the_six_tools(repo):
     repo.turn("another", "1", ["a.py"], todo=["Write the docs"])
 
     async def conversation(client, call):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert list(tools) == ["context", "search", "remember", "close_todo", "undo"]
+        assert list(tools) == ["context", "search", "why", "remember", "close_todo", "undo"]
         assert tools["remember"].input_schema["required"] == ["kind", "text", "stated_by_user"]
         assert "Write the docs" in await call("context")
         await call("remember", kind="note", text="The user said so", stated_by_user=True)
         await call("remember", kind="decision", text="Use sockets", why="speed", stated_by_user=False)
         await call("remember", fails=True, kind="note", text="who said this?")
-        assert "Use sockets — speed" in await call("search", query="sock")
+        assert "Use sockets | why: speed" in await call("search", query="sock")
         await call("close_todo", ref="docs")
         assert "no todo matches" in await call("close_todo", fails=True, ref="nothing like it")
         assert "undid 2 automatic entries" in await call("undo")

@@ -8,7 +8,7 @@ import pytest
 
 from gitproj.state import failures, journals
 from gitproj.state.homes import state_path
-from gitproj.state.sessions import Sessions
+from gitproj.state.sessions import Session, Sessions
 from tests.support import GITPROJ, TOKEN, Folder, eventually, texts
 
 JOURNAL = "user: We will keep carts in Redis from now on. " + "The rest is small talk. " * 20
@@ -200,4 +200,4 @@ def test_a_model_command_that_is_a_hooked_assistant_records_no_session(repo, mon
     monkeypatch.setenv("PROJECT_INLINE_CONSOLIDATION", "on")
     repo.turn("s", "1", journal=JOURNAL)
     eventually(repo.project.decisions)
-    assert Sessions().get("inner") == {}
+    assert Sessions().get("inner") == Session()

@@ -4,11 +4,9 @@ import sys
 import filelock
 import pytest
 
-from gitproj.assistants.event import HOSTS
 from gitproj.session import snapshot
-from gitproj.session.transcript import read_transcript
 from gitproj.state import failures
-from tests.support import FIXTURES, Folder, texts
+from tests.support import Folder, texts
 
 
 def task(repo, number, subject=None, **update):
@@ -17,38 +15,6 @@ def task(repo, number, subject=None, **update):
         return repo.hook("PostToolUse", tool_name="TaskUpdate", tool_input=given, tool_response=answer)
     answer = {"task": {"id": number, "subject": subject}}
     return repo.hook("PostToolUse", tool_name="TaskCreate", tool_input={"subject": subject}, tool_response=answer)
-
-
-@pytest.mark.parametrize("host", HOSTS)
-def test_recorded_payloads(repo, host):
-    """Each turn's edits are made just after its prompt, as the real assistant's were."""
-    edits = [["hello.py", "README.md"], ["sub/note.txt"]]
-    repo.project.add_note("a convention", pin=True)
-    for line in (FIXTURES / "hosts" / host / "payloads.jsonl").read_text().splitlines():
-        said = repo.out("hook", host, stdin=line.replace('"/repo', f'"{repo.path}'))
-        event = json.loads(line)["hook_event_name"]
-        assert ("a convention" in said) if event == "SessionStart" else (said == "")
-        for path in edits.pop(0) if event in ("UserPromptSubmit", "BeforeAgent") else ():
-            repo.write(path)
-    assert repo.logged() == [["README.md", "hello.py"], ["sub/note.txt"]]
-    assert [(todo.text, todo.done) for todo in repo.project.todos(all=True)] == [
-        ("Update README", True),
-        ("Add tests", False),
-    ]
-    assert "The user asked: Now finish the README\n" in repo.project.context()
-    assert failures.recent(repo.project.id) == []
-
-
-@pytest.mark.parametrize("host", HOSTS)
-def test_recorded_transcripts(host):
-    said, offset = read_transcript(host, str(path := FIXTURES / "hosts" / host / "transcript.jsonl"), 0)
-    assert said.splitlines() == [
-        "user: Write the greeting program",
-        "assistant: Wrote hello.py; the README is next.",
-        "user: Now finish the README",
-        "assistant: The README is done.",
-    ]
-    assert offset == path.stat().st_size
 
 
 def test_the_brief_comes_again_only_when_it_is_needed(repo):

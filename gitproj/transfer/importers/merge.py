@@ -6,7 +6,6 @@ from typing import NamedTuple
 from gitproj import clock
 from gitproj.memory import revise, scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.entries import current
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind, fingerprint, text_print
 from gitproj.store.render import entry_file
@@ -60,7 +59,7 @@ class _Plan:
         self._typed_here = {
             (entry.kind, text_print(entry))
             for kind in (Kind.TODO, Kind.NOTE, Kind.DECISION)
-            for entry in current(memory, kind)
+            for entry in memory.standing(kind)
             if not (entry.order or entry.automatic or entry.personal or entry.id in memory.held)
         }
         self._done_in_source = {entry.closes for entry in batch.entries}

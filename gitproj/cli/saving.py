@@ -1,0 +1,65 @@
+"""What the commands that record or change entries share."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from gitproj import text
+from gitproj.cli import common, output
+from gitproj.memory import entries
+from gitproj.memory.checkout import Checkout
+from gitproj.memory.entries import Saved
+from gitproj.store.entry import Entry
+
+Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="Put `--` before text that starts with a dash.")]
+Auto = Annotated[bool, typer.Option("--auto", help="For an assistant acting on its own: undo takes this back.")]
+On = Annotated[
+    list[str] | None,
+    typer.Option("--on", metavar="PATH", help="A file, folder or quoted glob that it belongs to. Repeat it for more."),
+]
+Verbatim = Annotated[bool, typer.Option("--verbatim", help="Keep the text as typed, though it looks like a secret.")]
+REF_HELP = "An id, the start of one, or a piece of the text."
+
+
+def own_paths(checkout: Checkout, on: list[str]) -> tuple[str, ...]:
+    found = entries.own_paths(checkout, on, os.getcwd())
+    for path in found:
+        if not any(mark in path for mark in "*?[") and not os.path.lexists(os.path.join(checkout.root, path)):
+            output.warn(f"note: there is no {path} in this project yet", None)
+    return found
+
+
+def report(results: list[Saved], json: bool, did: str, unchanged: str = "") -> None:
+    """One result is a JSON object, and any other number a list."""
+    secrets = sum(saved.secrets for saved in results)
+    output.told_of_secrets(secrets)
+    if secrets and not common.caller().is_assistant:
+        output.warn("if that was no secret, `gitproj edit --verbatim` keeps a text as you type it", None)
+    if json:
+        shown = [saved.entry.as_json() for saved in results]
+        return output.as_json(shown[0] if len(shown) == 1 else shown)
+    for entry, changed, _ in results:
+        said = output.said(entry._replace(held=False), box=False)
+        output.say(f"{did if changed else unchanged} {output.kind_of(entry)} {entry.id}: {said}")
+
+
+def warn_of_overflow(checkout: Checkout, entry: Entry) -> None:
+    if entry.pinned:
+        from gitproj.recall.context import pinned_left_out
+
+        if left_out := pinned_left_out(checkout):
+            output.warn(overflow_warning(left_out))
+
+
+def overflow_warning(left_out: int) -> str:
+    return f"the brief has no room for {text.count(left_out, 'pinned entry')}; shorten some, or `gitproj edit --unpin`"
+
+
+def add(draft: Entry, on: list[str] | None, auto: bool, json: bool, replaces: list[str] | None = None) -> None:
+    checkout = common.checkout(writes=True, manual=not auto)
+    source = common.caller().source(checkout) if auto else None
+    draft = draft._replace(paths=own_paths(checkout, on or []))
+    saved = entries.add(checkout, draft, source=source, replaces=filter(None, replaces or []))
+    report([saved], json, "added", "already there:")
+    warn_of_overflow(checkout, saved.entry)

@@ -1,0 +1,26 @@
+"""Asking git whether it has some content already."""
+
+import os
+from collections.abc import Sequence
+
+from gitproj.git.run import Git
+
+
+def blobs_of(git: Git, paths: Sequence[str]) -> list[str]:
+    """The id that each of these files would have in git. Nothing is stored. The paths are absolute."""
+    quoted = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in paths)
+    listing = os.fsencode("".join(f'"{path}"\n' for path in quoted))
+    return git.text("hash-object", "--stdin-paths", stdin=listing).split()
+
+
+def resolve(git: Git, names: Sequence[str]) -> list[str | None]:
+    """The id of each object, such as `COMMIT:PATH`, or None where git has none."""
+    listing = os.fsencode("".join(name.replace("\n", "") + "\n" for name in names))
+    # A partial clone would otherwise ask its remote for each one that it lacks.
+    answers = git("cat-file", "--batch-check=%(objectname)", stdin=listing, env={"GIT_NO_LAZY_FETCH": "1"})
+    return [line.decode() if line.isalnum() else None for line in answers.split(b"\n")[: len(names)]]
+
+
+def fork_point(git: Git, tips: Sequence[str]) -> list[str]:
+    """The newest commits that HEAD shares with any of these."""
+    return git.text("merge-base", "--all", "HEAD", *tips, allow=(1, 128)).split() if tips else []

@@ -1,0 +1,61 @@
+"""Steps: the todos that a checklist made. Each belongs to a branch."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from gitproj.errors import GitError
+from gitproj.git.reflog import branch_tips
+from gitproj.git.repo import trusted_tips
+from gitproj.memory.branches import SHARED_NAMES, Branch
+from gitproj.memory.checkout import Checkout
+from gitproj.memory.trust import named_branches
+from gitproj.store.entry import Entry
+
+
+class Todos(NamedTuple):
+    # All but the steps of other branches.
+    here: list[Entry]
+    # Steps whose branch was merged or deleted.
+    left_over: list[Entry]
+    # Steps of branches that are still at work.
+    elsewhere: list[Entry]
+
+    def listed(self) -> list[Entry]:
+        return self.here + self.left_over
+
+
+def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
+    """Open todos, by where they belong."""
+    if not checkout.repo or not any(todo.is_step for todo in todos):
+        return Todos(todos, [], [])
+    branch = checkout.branch()
+    found = Todos([], [], [])
+    others: list[Entry] = []
+    for todo in todos:
+        (others if todo.is_step and not branch.has(todo) else found.here).append(todo)
+    at_work: dict[str, Branch] = {}
+    published: set[str] = set()
+    if others:
+        with suppress(GitError):
+            published = checkout.index.tracked("todos")
+            at_work = _at_work(checkout)
+    for step in others:
+        # A published one is listed whatever branches this clone has, so that all clones of a commit agree.
+        if step.file not in published and any(other.has(step) for other in at_work.values()):
+            found.elsewhere.append(step)
+        else:
+            found.left_over.append(step._replace(left_over=True))
+    return found
+
+
+def _at_work(checkout: Checkout) -> dict[str, Branch]:
+    """The local branches that have not been merged."""
+    git, named = checkout.git, named_branches()
+    targets = trusted_tips(git, named) or [checkout.head().commit]
+    merged = branch_tips(git, merged_into=[commit for commit in targets if commit])
+    found = {}
+    for name, tip in branch_tips(git).items():
+        branch = Branch(git, checkout.repo, name)
+        if name not in merged or name in (*SHARED_NAMES, *named) or branch.began_at == tip:
+            found[name] = branch
+    return found

@@ -1,0 +1,104 @@
+"""What a session's model is told, and keeping track of it, so that nothing is given twice."""
+
+from contextlib import suppress
+
+from gitproj import clock, text
+from gitproj.assistants.event import Reply
+from gitproj.errors import StateError
+from gitproj.memory.checkout import Checkout
+from gitproj.memory.detect import Detection, describe_offer
+from gitproj.memory.query import View
+from gitproj.recall.wording import Told
+from gitproj.session.current import Current
+from gitproj.state.sessions import Given
+
+# A detached process gets this long to finish the index before another is started.
+_INDEXING_MINUTES = 5
+
+
+def forget(current: Current) -> None:
+    """The model has lost its context."""
+    current.save(context=current.state.context + 1, briefed="", told_at="")
+
+
+def _known(current: Current, checkout: Checkout) -> dict[str, Given]:
+    return current.sessions.given(current.event.session, current.context, checkout.project.id)
+
+
+def _note(current: Current, checkout: Checkout, told: Told) -> None:
+    if told.items:
+        with suppress(StateError):
+            current.sessions.note_given(current.event.session, current.context, checkout.project.id, told.items)
+
+
+def _glance(current: Current, checkout: Checkout) -> View:
+    view = checkout.glance()
+    mark = f"indexing {checkout.root!a}"
+    if not view.complete and (current.sessions.marked(mark) or "") < clock.days_ago(_INDEXING_MINUTES / 1_440):
+        from gitproj.process import start_detached
+        from gitproj.state.homes import state_path
+        from gitproj.store.templates import own_command
+
+        with suppress(StateError, OSError):
+            current.sessions.mark(mark)
+            start_detached([*own_command(), "index", checkout.root], state_path())
+    return view
+
+
+def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bool = False) -> Reply:
+    """The brief if the model does not have it, and otherwise what has changed; then what fits the prompt."""
+    if not found.project:
+        current.save(briefed="")
+        return _offer(current, found)
+    checkout = current.checkout(found)
+    view, state = _glance(current, checkout), current.state
+    known, texts = _known(current, checkout), []
+    is_briefed = state.briefed == checkout.project.id
+    # Where it cannot be noted what was given, giving it with every prompt would drown the session.
+    can_note = current.save(briefed=checkout.project.id, told_at=clock.now())
+    if must_brief or (can_note and not is_briefed):
+        from gitproj.recall import brief
+
+        told = brief.compose(checkout, view).told
+        _note(current, checkout, told)
+        known |= {item.id: item for item in told.items}
+        texts.append(told.text)
+    since = state.told_at if is_briefed and not texts else ""
+    if can_note and (prompt or since):
+        from gitproj.recall.prompt import for_prompt
+
+        told = for_prompt(view, prompt, session=current.event.session, known=known, since=since)
+        _note(current, checkout, told)
+        texts.append(told.text)
+    return Reply("\n\n".join(filter(None, texts)))
+
+
+def about_files(current: Current, paths: list[str]) -> str:
+    from gitproj.recall.files import for_files
+
+    if not (checkout := current.checkout_at(current.state.root)):
+        return ""
+    view = _glance(current, checkout)
+    # Parallel reads of one file fire parallel hooks.
+    with current.sessions.change():
+        told = for_files(view, paths, _known(current, checkout))
+        _note(current, checkout, told)
+    return told.text
+
+
+def _offer(current: Current, found: Detection) -> Reply:
+    """The offer to track is made once. That a project has lost its `.ankita/`, each new session should hear."""
+    mark = f"offered {found.offer!a} {current.event.session if found.detached else ''}"
+    if found.predecessor:
+        mark += found.predecessor.id
+    if not found.offer or current.sessions.marked(mark):
+        return Reply()
+    with suppress(StateError):
+        current.sessions.mark(mark)
+        if offer := text.one_line(describe_offer(found) or ""):
+            advice = "Mention this to the user once. Run `gitproj track --yes` only if they say yes."
+            message = f"gitproj: {offer} Run `gitproj track`."
+            if found.detached:
+                message += " That also brings back the entries that were deleted with its .ankita/."
+            return Reply(f"gitproj: {offer}\n{advice}", message)
+    return Reply()

@@ -1,0 +1,80 @@
+"""Which files an entry belongs to: those that it was put `--on`, and those that its text names."""
+
+import json
+import os
+import re
+from enum import StrEnum
+
+from gitproj.state.index import AMONG, MemoryIndex, State
+from gitproj.text import composed
+
+_WORD = r"[\w@.+~-]++(?:/[\w@.+~\[\]-]*+)*+"
+_WITHOUT_EXTENSION = ("Makefile", "Dockerfile", "Gemfile", "Rakefile", "Jenkinsfile", "Procfile", "Justfile")
+_MAX_MENTIONS = 50
+
+
+class How(StrEnum):
+    PATH = "path"
+    GLOB = "glob"
+    MENTION = "mention"
+
+
+def names_of(paths: tuple[str, ...], text: str) -> dict[str, How]:
+    """What the index files an entry under."""
+    names: dict[str, How] = {}
+    if "." in text.rstrip(".") or "/" in text or "file" in text:
+        for word in re.findall(_WORD, composed(text)):
+            word = word.rstrip(".").removeprefix("./")
+            if len(names) < _MAX_MENTIONS and ("." in word or "/" in word or word in _WITHOUT_EXTENSION):
+                names[word.rstrip("/")] = How.MENTION
+    for path in paths:
+        name = composed(path).removeprefix("./").rstrip("/")
+        names[name] = How.GLOB if any(mark in name for mark in "*?[") else How.PATH
+    return names
+
+
+def _glob_matches(pattern: str, path: str) -> bool:
+    """As in .gitignore: a pattern without a slash matches at any depth, and one that matches a folder takes it all."""
+    import glob
+
+    anywhere = pattern if "/" in pattern else f"**/{pattern}"
+    expression = glob.translate(anywhere, recursive=True, include_hidden=True, seps="/")
+    return any(re.match(expression, part) for part in _with_folders(path))
+
+
+def _with_folders(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:length]) for length in range(len(parts), 0, -1)]
+
+
+def keys_for(index: MemoryIndex, root: str, path: str) -> list[int]:
+    """The index's keys of the entries that belong to this path, which is relative to the root. The closest first."""
+    path = composed(path)
+    parts = path.split("/")
+    own = _with_folders(path)
+    # A text may give only the end of a path. Where the root has a file of just that name, it means that one.
+    endings = ["/".join(parts[start:]) for start in range(1, len(parts))]
+    names = [path, *endings, *own[1:], "."]
+    found = []
+    for name, how, key in index.rows(f"SELECT name, how, key FROM belongs WHERE name IN {AMONG}", json.dumps(names)):
+        if name in own or name == "." or (how == How.MENTION and not os.path.lexists(os.path.join(root, name))):
+            found.append((names.index(name), -key))
+    for pattern, key in index.rows("SELECT name, key FROM belongs WHERE how = 'glob'"):
+        if _glob_matches(pattern, path):
+            found.append((len(parts), -key))
+    return list(dict.fromkeys(-key for _, key in sorted(found)))
+
+
+def ids_to_give(index: MemoryIndex, keys: list[int]) -> list[str]:
+    """Of these entries, the ids of those that stand, and of what replaces the others."""
+    sql = f"""SELECT iif(safe_state = {State.STANDING}, id, replaced_by) FROM entries
+              WHERE key IN {AMONG} AND safe_state != {State.HIDDEN}"""
+    return [name for name in index.column(sql, json.dumps(keys)) if name]
+
+
+def keys_under(index: MemoryIndex, folder: str) -> list[int]:
+    """Of the entries that belong to something inside this folder."""
+    if folder == ".":
+        return index.column("SELECT DISTINCT key FROM belongs WHERE how != 'mention'")
+    sql = "SELECT DISTINCT key FROM belongs WHERE name > ?1 || '/' AND name < ?1 || '0'"
+    return index.column(sql, composed(folder))
