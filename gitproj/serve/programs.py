@@ -9,6 +9,7 @@ from typing import Any
 from gitproj.assistants import registry
 from gitproj.assistants.event import Event, Moment, Reply
 from gitproj.state import failures, settings
+from gitproj.state.database import closing_databases
 from gitproj.store.entry import checked_id
 
 MAX_INPUT_BYTES = 32_000_000
@@ -16,27 +17,34 @@ MAX_INPUT_BYTES = 32_000_000
 
 def serve(command: str, arguments: list[str], project: str | None) -> int:
     """The exit code. A hook's is always 0: any other would block the user's prompt, or show them an error."""
-    code, output = 0, ""
     try:
-        if command == "hook":
-            output = _hook("".join(arguments[:1]), project)
-        elif command == "turn":
-            code, output = _turn(project)
-        elif command == "git-hook":
-            from gitproj.serve.githook import run_git_hook
-
-            code, output = run_git_hook(*arguments)
-        elif command == "index":
-            _index(*arguments)
-        else:
-            _extract(*arguments)
+        with closing_databases():
+            code, output = _run(command, arguments, project)
     except BaseException as error:
         failures.record_error(" ".join([command, *arguments[:1]]), error)
+        return 0
     with suppress(OSError, ValueError, AttributeError):
         if output:
             sys.stdout.buffer.write(f"{output}\n".encode(errors="replace"))
             sys.stdout.buffer.flush()
     return code
+
+
+def _run(command: str, arguments: list[str], project: str | None) -> tuple[int, str]:
+    """The exit code, and what to print."""
+    if command == "hook":
+        return 0, _hook(next(iter(arguments), ""), project)
+    if command == "turn":
+        return _turn(project)
+    if command == "git-hook":
+        from gitproj.serve.githook import run_git_hook
+
+        return run_git_hook(*arguments)
+    if command == "index":
+        _index(*arguments)
+    else:
+        _extract(*arguments)
+    return 0, ""
 
 
 def _read_object() -> dict[str, Any]:
