@@ -4,9 +4,6 @@ import os
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-HOSTS = ("claude", "codex", "gemini")
-TITLES = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
-
 
 class Moment(StrEnum):
     START = "start"
@@ -78,10 +75,6 @@ class Said(NamedTuple):
     id: str
     speaker: str
     text: str
-
-
-def Adapter(host: str) -> Any:
-    return __import__("gitproj.assistants.registry", fromlist=["get"]).get(host)
 
 
 def dig(value: Any, *keys: str) -> Any:

@@ -87,7 +87,8 @@ def _reply(event: Event, project: str | None) -> Reply:
         from gitproj.serve import relay
 
         report = relay.deliver(event)
-    reply = handle(event, project)
+    with closing_databases():
+        reply = handle(event, project)
     if event.kind == Moment.TOOL:
         return Reply("\n".join(filter(None, [report, reply.context])))
     return reply

@@ -166,7 +166,7 @@ def test_a_subagents_checklist_is_ignored_and_its_shell_is_not(host, tool, given
 
 @pytest.mark.parametrize("host", registry.names())
 def test_the_answer_to_a_tool_holds_context_and_nothing_else(repo, host, monkeypatch):
-    monkeypatch.setattr("gitproj.session.lifecycle.Lifecycle.handle", lambda _: Reply("remember", "for the person"))
+    monkeypatch.setattr("gitproj.session.lifecycle.handle", lambda *_: Reply("remember", "for the person"))
     shell = {"gemini": "run_shell_command", "opencode": "bash", "pi": "bash"}.get(host, "Bash")
     payload = tool_payload(host, shell, {"command": "ls"})
     answer = answer_hook(host, payload)

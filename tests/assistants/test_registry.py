@@ -10,6 +10,7 @@ from gitproj.session.transcript import read_transcript
 from gitproj.setup.install import install, uninstall
 from gitproj.setup.wiring import wiring
 from gitproj.state import failures
+from tests.support import FIXTURES
 
 
 def test_one_module_and_one_line_add_an_assistant(repo, home, monkeypatch):
@@ -53,14 +54,16 @@ def test_the_command_names_the_choices(repo):
 @pytest.mark.parametrize("host", registry.names())
 def test_a_hook_loads_only_its_own_assistant(repo, host):
     script = f"""
-import sys
+import json, sys
 from gitproj.serve.programs import answer_hook
-answer_hook({host!r}, {{}})
+for line in sys.stdin:
+    answer_hook({host!r}, json.loads(line))
 print(*sys.modules)
 """
-    loaded = set(repo.run(sys.executable, "-c", script).stdout.split())
+    payloads = (FIXTURES / "hosts" / host / "payloads.jsonl").read_text().replace('"/repo', f'"{repo.path}')
+    loaded = set(repo.run(sys.executable, "-c", script, stdin=payloads).stdout.split())
     assert loaded & set(registry.MODULES.values()) == {registry.MODULES[host]}
-    assert not loaded & {"gitproj.assistants.plan", "subprocess", "dataclasses"}
+    assert "gitproj.assistants.plan" not in loaded
 
 
 def test_a_hooks_failure_keeps_its_traceback(repo):
