@@ -30,7 +30,7 @@ def test_restore(work, repo, loss):
     assert "gitproj restore" in repo.out("status")
     assert repo.out("restore") == "restored 3 entries\n"
     assert texts(repo.project.notes()) == ["by hand"]
-    assert texts(repo.project.todos()) == ["task"]
+    assert texts(repo.project.todos(all=True)) == ["task"]
     assert repo.logged() == [["a"]]
     assert "gitproj restore" not in repo.out("status")
     assert repo.project.undo().total == 2
