@@ -1,33 +1,39 @@
-"""The benchmark. It prints the tables of docs/speed.md. Run it with the Python of an installed build."""
+"""The benchmark. It prints the tables of docs/speed.md. Run it on Linux, with the Python of an installed build."""
 
 import argparse
 import os
 import platform
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from tests.bench import commands, hooks
+from tests.bench import backlog, first_session, growth, history, hooks
+from tests.bench.measure import Options
 from tests.support import scratch_environment
 
 PARTS = {
-    "backlog": commands.against_backlog,
     "hooks": hooks.run,
-    "api": hooks.in_process,
+    "backlog": backlog.run,
+    "history": history.run,
+    "first": first_session.run,
+    "growth": growth.run,
     "extremes": hooks.extremes,
-    "growth": commands.growth,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+parser.add_argument("parts", nargs="*", choices=PARTS, metavar="PART", help=f"of {', '.join(PARTS)}; by default all")
 parser.add_argument("--backlog", type=os.path.abspath, help="Backlog.md's native binary")
-parser.add_argument("--rounds", type=int, default=21)
-options = parser.parse_args()
+parser.add_argument("--rounds", type=int, default=21, help="how many times each median is taken of")
+given = parser.parse_args()
 print(f"Python {platform.python_version()} on {sys.platform} {platform.machine()}, {os.cpu_count()} cores")
-for part in options.parts or PARTS:
+for part in given.parts or PARTS:
+    began = time.monotonic()
+    load, *_ = os.getloadavg()
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch).resolve()
-        environment = scratch_environment(work / "home") | {"BACKLOG": options.backlog or ""}
+        environment = scratch_environment(work / "home")
         os.environ.clear()
         os.environ.update(environment)
-        PARTS[part](work, options.rounds)
+        PARTS[part](Options(work, given.rounds, given.backlog))
+    print(f"\n`{part}` took {time.monotonic() - began:.0f} s, and began at a load of {load:.1f}.", flush=True)

@@ -2,98 +2,122 @@
 
 import json
 import os
-import statistics
-import sys
 import time
+from typing import NamedTuple
 
 from gitproj.state import failures
+from gitproj.store.entry import Entry, Kind, new_id
+from gitproj.store.render import entry_file
 from tests.bench import stores
-from tests.bench.measure import Case, against, fixed, medians, once, table
+from tests.bench.measure import FLOOR, WARM_UP_ROUNDS, Run, against, fixed, medians, once, table
 from tests.support import GITPROJ
 
 HOOK = [*GITPROJ, "hook", "claude"]
-LIGHT, HEAVY = "import json, subprocess, sqlite3", "import json, subprocess, sqlite3, filelock, ruamel.yaml"
-LIMITS = {"start": 1.6, "prompt": 1.6, "tool": 1.6, "idle end": 1.6, "writing end": 1.35}
+GIT_STATUS = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames", "--", "."]
+# How much more a large project may take.
+_LARGE = 1.4
 
 
-def _cases(folder):
-    def sent(event, number, **more):
-        return HOOK, json.dumps(folder.payload(event, "bench", prompt_id=f"turn-{number}", **more))
+class Target(NamedTuple):
+    # As a multiple of the floor. None where no target is set.
+    limit: float | None
+    runs_git_status: bool = False
 
-    def tool(number):
-        return sent("PostToolUse", number, tool_name="Edit", tool_input={"file_path": str(folder.path / "README.md")})
 
-    def writing_end(number):
-        folder.prompt(f"turn-w{number}", session="bench")
-        folder.write("README.md", str(number))
-        todos = [
-            {"content": f"step {number + back}", "status": status}
-            for back, status in ((0, "pending"), (-1, "completed"))
-        ]
-        folder.hook("PostToolUse", "bench", tool_name="TodoWrite", tool_input={"todos": todos})
-        return sent("Stop", f"w{number}", last_assistant_message="Done.")
+TARGETS = {
+    "session start": Target(1.5),
+    "prompt that recalls": Target(1.5, runs_git_status=True),
+    "after a read": Target(1.0),
+    "after a shell call": Target(1.0),
+    "after a read that recalls": Target(None),
+    "end that writes": Target(2.5, runs_git_status=True),
+}
 
-    steps = {
-        "start": lambda number: sent("SessionStart", number),
-        "prompt": lambda number: sent("UserPromptSubmit", number, prompt="Please work on the parser"),
-        "tool": tool,
-        "idle end": lambda number: sent("Stop", number, last_assistant_message="Nothing to change."),
-        "writing end": writing_end,
+
+def sent(folder, event, session, expected="", **more):
+    return Run(folder.path, HOOK, json.dumps(folder.payload(event, session, prompt_id="1", **more)), expected)
+
+
+def one_turn(folder):
+    """The hooks of a session with one turn. Each round has a session of its own, so that nothing is known to it."""
+
+    def hook(event, number, expected="", **more):
+        return sent(folder, event, f"{folder.path.name}-{number}", expected, **more)
+
+    def tool(number, name, expected="", **given):
+        return hook("PostToolUse", number, expected, tool_name=name, tool_input=given)
+
+    def prompt(number):
+        asked = f"Please make the server cache the invoice when the {stores.topic(number)} is slow, then run the tests"
+        return hook("UserPromptSubmit", number, "It was measured", prompt=asked)
+
+    def end(number):
+        folder.write(stores.source_file(1), f"{number}\n")
+        steps = [{"content": f"Step {number}", "status": "pending"}]
+        steps.append({"content": f"Step {number - 1}", "status": "completed"})
+        once(tool(number, "TodoWrite", todos=steps))
+        return hook("Stop", number, last_assistant_message="The invoice is cached now, and the tests pass.")
+
+    return {
+        "session start": lambda number: hook("SessionStart", number, stores.PINNED, source="startup"),
+        "prompt that recalls": prompt,
+        "after a read": lambda number: tool(number, "Read", file_path=str(folder.path / stores.source_file(1))),
+        "after a shell call": lambda number: tool(number, "Bash", command="python -m pytest -q tests/unit | tail -5"),
+        "after a read that recalls": lambda number: tool(
+            number, "Read", "Recorded about", file_path=str(folder.path / "README.md")
+        ),
+        "end that writes": end,
     }
-    return {name: Case(folder.path, step) for name, step in steps.items()}
+
+
+def add_things_to_recall(folder, rounds):
+    """Too old and too long for the brief to have given them whole."""
+    at, reason = "2020-01-01T00:00:00.000000Z", "It was measured. " * 12
+    decision = Entry("", Kind.DECISION, at, why=reason)
+    entries = [decision._replace(text=f"Cache the {stores.topic(number)}") for number in range(rounds)]
+    entries.append(decision._replace(text="Keep this page short", paths=("README.md",)))
+    files = [entry_file(entry._replace(id=new_id())) for entry in entries]
+    stores.commit_files(folder, [stores.in_store(files)])
+    folder.project.notes()
 
 
 def _measure(folder, rounds):
-    floors = {code: fixed(folder.path, sys.executable, "-c", code) for code in (LIGHT, HEAVY)}
-    status = fixed(folder.path, "git", "--no-optional-locks", "status", "--porcelain", "-uall")
-    time.sleep(2.5)  # files that were just written are still checked by their bytes
-    took = medians(_cases(folder) | floors | {"git status": status}, rounds)
-    assert sum(line.session == "bench" for line in folder.project.log()) == rounds + 2
+    add_things_to_recall(folder, WARM_UP_ROUNDS + rounds)
+    time.sleep(1)  # git and gitproj both read again the files that were written within their clock's last tick
+    folder.git("status")
+    folder.project.notes()
+    others = {"floor": fixed(folder.path, *FLOOR), "git status": fixed(folder.path, *GIT_STATUS)}
+    took = medians(one_turn(folder) | others, rounds)
+    assert sum(line.session.startswith(folder.path.name) for line in folder.project.log()) == WARM_UP_ROUNDS + rounds
     assert failures.recent(folder.project.id) == []
     return took
 
 
-def run(work, rounds):
-    def row(label, took, slack):
-        cells = [
-            f"{took[name]:.0f} ms, "
-            + against(took[name] / took[HEAVY if name == "writing end" else LIGHT], limit * slack)
-            for name, limit in LIMITS.items()
-        ]
-        return [label, f"{took[LIGHT]:.0f} and {took[HEAVY]:.0f} ms", *cells]
+def _cell(took, name, slack):
+    target = TARGETS[name]
+    own = took[name] - took["git status"] if target.runs_git_status else took[name]
+    return f"{own:.0f} ms, {against(own / took['floor'], (target.limit or float('inf')) * slack)}"
 
-    small = _measure(stores.with_todos(work / "small", 20, 2), rounds)
-    large = _measure(stores.with_files(work / "large", 50_000), rounds)
-    rows = [row("20 todos", small, 1)]
-    rows.append(row("3,000 todos", _measure(stores.with_todos(work / "todos", 3000, 10), rounds), 1.5))
-    rows.append(row("1,000 sessions", _measure(stores.with_sessions(work / "sessions", 1000), rounds), 1.5))
+
+def run(options):
+    work = options.work
+
+    def row(label, folder, slack):
+        took = _measure(folder, options.rounds)
+        cells = [_cell(took, name, slack) for name in TARGETS]
+        return [label, f"{took['floor']:.0f} ms", f"{took['git status']:.0f} ms", *cells]
+
+    rows = [row("100 entries, 100 turns", stores.add_turns(stores.with_entries(work / "small", 100), 100), 1)]
+    rows.append(row("20,000 entries", stores.with_entries(work / "entries", 20_000), _LARGE))
+    rows.append(row("20,000 turns", stores.add_turns(stores.with_entries(work / "turns", 100), 20_000), _LARGE))
     stores.more_projects(work, 500)
-    rows.append(row("500 projects", _measure(stores.with_todos(work / "one-of-many", 20, 2), rounds), 1.5))
-    table("Hooks, as multiples of their floor", ["Project", "Floors", *LIMITS], rows)
-    extra = [f"{(large[name] - small[name]) / large['git status']:.2f}" for name in LIMITS]
-    title = "In a repository of 50,000 files: time added, counted in runs of `git status`"
-    table(title, ["`git status`", *LIMITS], [[f"{large['git status']:.0f} ms", *extra]])
+    rows.append(row("500 projects", stores.with_entries(work / "one-of-many", 100), _LARGE))
+    table("Hooks, without `git status`, as multiples of the floor", ["Project", "Floor", "`git status`", *TARGETS], rows)
 
 
-def in_process(work, rounds):
-    folder, times, bare = stores.with_todos(work / "api", 20, 2), [], []
-    for number in range(100 + rounds):
-        began = time.perf_counter()
-        folder.turn(
-            "s", str(number), ["a.py", "b.py"], todo=[f"step {number}"], done=[f"step {number - 1}"], reply="Done."
-        )
-        times.append((time.perf_counter() - began) * 1000)
-        bare.append(once(work, [sys.executable, "-c", "pass"]))
-    floor = statistics.median(bare)
-    spans = {"a new project": times[2 : 2 + rounds], "after 100 turns in a row": times[100:]}
-    rows = [
-        [name, f"{statistics.median(span):.1f} ms", f"{floor:.1f} ms", against(statistics.median(span) / floor, 1)]
-        for name, span in spans.items()
-    ]
-    table("`maintain_turn` in a running process", ["Project", "Turn", "Bare interpreter", "Ratio"], rows)
+def extremes(options):
+    work = options.work
 
-
-def extremes(work, _):
     def many(folder):
         for number in range(10_000):
             folder.write(f"made/{number // 100}/{number}.py")
@@ -108,21 +132,16 @@ def extremes(work, _):
         os.environ.update(PROJECT_INLINE_CONSOLIDATION="on", GITPROJ_MODEL_COMMAND="""echo '{"notes": []}'""")
 
     rows = []
-    for label, change in {
-        "10,000 files changed": many,
-        "a 1 GB untracked file": huge,
-        "a 50 MB transcript": transcript,
-    }.items():
-        folder = stores.with_todos(work / change.__name__, 20, 2)
-        folder.prompt("1")
+    cases = [("10,000 files changed", many, 10_001), ("a 1 GB untracked file", huge, 2)]
+    for label, change, file_count in [*cases, ("a 50 MB transcript", transcript, 1)]:
+        folder = stores.with_entries(work / change.__name__, 100)
+        folder.prompt("1", session=label)
         change(folder)
         folder.write("README.md")
-        events = {"Stop": "1", "UserPromptSubmit": "2"}
-        payloads = [
-            folder.payload(e, prompt_id=turn, transcript_path=f"{work}/transcript.jsonl") for e, turn in events.items()
-        ]
-        rows.append([label, *(f"{once(folder.path, HOOK, json.dumps(payload)):.0f} ms" for payload in payloads)])
-        assert folder.project.log()[0].file_count == {many: 10_001, huge: 2, transcript: 1}[change]
-    time.sleep(2)  # for the detached process
-    del os.environ["PROJECT_INLINE_CONSOLIDATION"]
+        end = once(sent(folder, "Stop", label, transcript_path=f"{work}/transcript.jsonl"))
+        prompt = folder.payload("UserPromptSubmit", label, prompt_id="2", prompt="Go on")
+        next_prompt = once(Run(folder.path, HOOK, json.dumps(prompt)))
+        rows.append([label, f"{end.ms:.0f} ms", f"{next_prompt.ms:.0f} ms"])
+        assert folder.project.log()[-1].file_count == file_count
+    time.sleep(2)  # for extraction's detached process
     table("Extremes, timed once", ["Turn", "Its end", "The next prompt"], rows)

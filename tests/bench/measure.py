@@ -11,53 +11,78 @@ from pathlib import Path
 from typing import NamedTuple
 
 GITPROJ = str(Path(sys.executable).parent / "gitproj")
-
-
-class Case(NamedTuple):
-    """`prepare` is given the round's number, is not timed, and returns the command and its stdin."""
-
-    folder: Path
-    prepare: Callable[[int], tuple[list[str], str]]
-
-
-def fixed(folder, *command):
-    return Case(folder, lambda number: ([word.replace("{n}", str(number)) for word in command], ""))
-
-
-def once(folder, command, stdin=""):
-    """Milliseconds."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
-        given.write(stdin.encode())
-        given.seek(0)
-        began = time.perf_counter()
-        code = subprocess.call(command, cwd=folder, stdin=given, stdout=subprocess.DEVNULL, stderr=errors)
-        took = (time.perf_counter() - began) * 1000
-        errors.seek(0)
-        assert code == 0, f"{command} failed: {errors.read().decode()}"
-    return took
-
-
-def with_memory(folder, command):
-    """Milliseconds and peak megabytes. A small parent starts it, because a child's peak begins at its parent's."""
-    script = """
+FLOOR = [sys.executable, "-c", "import json, subprocess, sqlite3"]
+WARM_UP_ROUNDS = 2
+# A child's peak memory begins at its parent's, so a small parent starts it.
+_WITH_MEMORY = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print((time.perf_counter() - began) * 1000, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
-    done = subprocess.run([sys.executable, "-c", script, *command], cwd=folder, capture_output=True, text=True)
+
+
+class Options(NamedTuple):
+    work: Path
+    rounds: int
+    backlog: str | None
+
+
+class Run(NamedTuple):
+    """A process to time. Its output must hold `expected`, so that no failure passes for speed."""
+
+    folder: Path
+    command: list[str]
+    stdin: str = ""
+    expected: str = ""
+
+
+class Timed(NamedTuple):
+    ms: float
+    output: str
+
+
+class Cost(NamedTuple):
+    ms: float
+    megabytes: float
+
+
+# Given the round's number. What it does to prepare the run is not timed.
+type Case = Callable[[int], Run]
+
+
+def fixed(folder, *command, expected=""):
+    return lambda number: Run(folder, [word.replace("{n}", str(number)) for word in command], expected=expected)
+
+
+def once(run):
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+        given.write(run.stdin.encode())
+        given.seek(0)
+        began = time.perf_counter()
+        code = subprocess.call(run.command, cwd=run.folder, stdin=given, stdout=printed, stderr=printed)
+        took = (time.perf_counter() - began) * 1000
+        printed.seek(0)
+        output = printed.read().decode()
+    assert code == 0, f"{run} failed: {output}"
+    assert run.expected in output, f"{run} printed: {output}"
+    return Timed(took, output)
+
+
+def with_memory(folder, command):
+    done = subprocess.run([sys.executable, "-c", _WITH_MEMORY, *command], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return tuple(map(float, done.stdout.split()))
+    return Cost(*map(float, done.stdout.split()))
 
 
-def medians(cases, rounds):
+def medians(cases: dict[object, Case], rounds):
     """Each round runs every case once, so that a slow moment of the machine falls on all alike."""
     os.sync()
     times = {name: [] for name in cases}
-    for number in range(rounds + 2):
+    for number in range(WARM_UP_ROUNDS + rounds):
         for name, case in cases.items():
-            times[name].append(once(case.folder, *case.prepare(number)))
-    return {name: statistics.median(taken[2:]) for name, taken in times.items()}
+            times[name].append(once(case(number)).ms)
+    return {name: statistics.median(taken[WARM_UP_ROUNDS:]) for name, taken in times.items()}
 
 
 def table(title, heading, rows):
