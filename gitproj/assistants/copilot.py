@@ -38,8 +38,8 @@ def event(payload: dict[str, Any]) -> Event | None:
         return _tool(base, text_at(payload, "tool_name"), payload.get("tool_input"))
     if payload.get("parent_agent_id"):
         return None
-    if name == "SessionStart":
-        return command_hooks.session_start(base, payload)
+    if name == "SessionStart":  # never `resumed`: a resume leaves the brief out of the history
+        return base._replace(kind=Moment.START)
     if name == "UserPromptSubmit":
         return base._replace(kind=Moment.PROMPT, prompt=_typed(text_at(payload, "prompt")))
     if name == "PreCompact":
@@ -54,7 +54,9 @@ def event(payload: dict[str, Any]) -> Event | None:
 
 
 def _typed(prompt: str) -> str:
-    """For `/project`, the prompt is the whole text of the skill."""
+    """Copilot makes up a prompt when a background command ends. For `/project` it sends the skill's whole text."""
+    if prompt.startswith("<system_notification>"):
+        return ""
     if prompt.startswith(_SKILL_CALL) and (command := re.search(r"(?m)^\[gitproj\] (/project.*)", prompt)):
         return command.group(1).replace("$ARGUMENTS", "")
     return prompt

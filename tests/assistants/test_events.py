@@ -48,7 +48,7 @@ def test_recorded_payloads(repo, host):
         if event and event.kind == Moment.PROMPT:
             for path in edits.pop(0):
                 repo.write(path)
-    assert briefs == (2 if host == "gemini" else 1)
+    assert briefs == (2 if host in ("gemini", "copilot") else 1)
     assert repo.logged() == [["README.md", "hello.py"], ["sub/note.txt"]]
     if host not in ("copilot", "pi"):  # the one keeps its checklist in a database, and the other has none
         todos = [(todo.text, todo.done) for todo in repo.project.todos(all=True)]
@@ -212,6 +212,7 @@ def test_copilots_reply_is_never_the_turn_befores(work):
     [
         ("opencode", {"hook": "chat.message", "text": '"say \\"hi\\""'}, 'say "hi"'),
         ("opencode", {"hook": "chat.message", "text": '"a" or "b"'}, '"a" or "b"'),
+        ("copilot", {"hook_event_name": "UserPromptSubmit", "prompt": "<system_notification>\nShell done"}, ""),
         (
             "copilot",
             {

@@ -72,7 +72,7 @@ class Claude(Assistant):
         self.env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_TMPDIR": self.env["TMPDIR"]}
 
     def command(self, prompt):
-        allowed = ["--allowedTools", "Bash,Write,Edit,Read,EnterWorktree,mcp__gitproj"]
+        allowed = ["--allowedTools", "Bash,Write,Edit,Read,EnterWorktree,ExitWorktree,mcp__gitproj"]
         program = self.modules / "@anthropic-ai/claude-code-linux-x64/claude"
         return [program, "-p", prompt, "--permission-mode", "acceptEdits", *self.flags(["--continue"], allowed)]
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.e2e import recording
-from tests.e2e.assistants import ALL, REPLIES, Pi
+from tests.e2e.assistants import ALL, REPLIES, Codex, Pi
 from tests.support import Folder, eventually, texts
 
 SAVING = os.environ.get("GITPROJ_SAVE_FIXTURES")
@@ -68,6 +68,21 @@ def test_entries_from_its_shell_and_from_mcp_belong_to_the_turn(repo, start, kin
         assert decision.turn == logged.turn
     assert repo.project.undo(turn="last").counts == (1, 0, 0, 0, 2)
     assert texts(repo.project.notes()) == ["stated"]
+
+
+@pytest.mark.parametrize("kind", [kind for kind in ALL if kind is not Codex])
+def test_undo_in_its_shell_takes_its_own_session(repo, start, kind):
+    assistant = start(kind)
+
+    def after_another_session_wrote():
+        repo.turn("another", "1", ["theirs.py"])
+        return assistant.shell("gitproj undo")
+
+    steps = [assistant.shell("gitproj note add --auto mistaken"), after_another_session_wrote, "Undone."]
+    *_, last = assistant.ask("Take that back", steps)
+    assert "undid 1 automatic entry" in last
+    assert repo.project.notes() == []
+    assert repo.logged() == [["theirs.py"]]
 
 
 @each_assistant

@@ -29,7 +29,7 @@ def test_reading_and_auto_forms_need_no_approval_and_nothing_else_is_allowed(rep
         learn("quokka: a fact found in the shell", assistant.shell("gitproj search quokka")),
         learn("wombat: a fact found through MCP", assistant.shell("gitproj status")),
         *assistant.mcp("search", query="wombat"),
-        assistant.shell("gitproj undo --yes"),
+        assistant.shell("gitproj undo"),
         assistant.shell("gitproj note add manual"),
         assistant.shell("gitproj search sockets && gitproj rm 'kept by hand'"),
         *assistant.mcp("undo"),
@@ -51,13 +51,26 @@ def test_copilots_mcp_hook_approves_nothing(repo, start):
     assert repo.project.notes() == []
 
 
+def test_copilots_mcp_calls_name_the_session(home, repo, start):
+    """Its server outlives a change of session, so the id in the server's environment goes stale."""
+    copilot = start(Copilot, "--mcp")
+    path = home / ".copilot/mcp-config.json"
+    server = json.loads(path.read_text())["mcpServers"]["gitproj"]
+    server |= {"command": "sh", "args": ["-c", f'tee {home}/calls | "$@"', "sh", server["command"], *server["args"]]}
+    path.write_text(json.dumps({"mcpServers": {"gitproj": server}}))
+    copilot.ask("Look it up", [*copilot.mcp("search", query="x"), copilot.shell("touch a.py"), "Done."])
+    (line,) = repo.project.log()
+    (call,) = (json.loads(row) for row in (home / "calls").read_text().splitlines() if "tools/call" in row)
+    assert call["params"]["arguments"] == {"query": "x", "session": line.session}
+
+
 @pytest.mark.parametrize("folder", [".", "src/deep"])
 def test_codex_adds_from_its_sandbox_and_cannot_undo(repo, start, folder):
     codex = start(Codex)
     steps = [
         codex.shell("gitproj decision add --auto 'Use sockets' && gitproj note add stated && touch a.txt"),
         codex.shell("gitproj decision list"),
-        codex.shell("gitproj undo --yes"),
+        codex.shell("gitproj undo"),
         "Done.",
     ]
     _, added, listed, _ = codex.ask("Choose a transport", steps, folder=repo / folder)

@@ -49,3 +49,19 @@ def test_claude_enters_a_worktree_during_a_turn(repo, start):
     assert CONVENTION in last
     assert Folder(repo.path / ".claude/worktrees/task").logged() == [["parser.py"]]
     assert not list(repo.store.glob("log/*.yaml"))
+
+
+def test_claude_leaves_a_worktree_during_a_turn(repo, start):
+    claude = start(Claude)
+    steps = [
+        Call("ToolSearch", {"query": "select:EnterWorktree,ExitWorktree"}),
+        Call("EnterWorktree", {"name": "task"}),
+        claude.shell("touch inside.py"),
+        Call("ExitWorktree", {"action": "keep"}),
+        claude.shell("touch outside.py; exit 1"),
+        "Written.",
+    ]
+    claude.ask("Write the parser", steps)
+    assert (repo.path / "outside.py").exists()
+    assert ["outside.py"] in repo.logged()
+    assert ["inside.py"] not in repo.logged()
