@@ -1,12 +1,12 @@
 """The part of the derived index that finds entries and turns by their words."""
 
 import json
-from binascii import crc32
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import batched
 from typing import NamedTuple
+from zlib import crc32
 
 from gitproj.state.database import Database
 from gitproj.state.terms import fold, words

@@ -66,15 +66,17 @@ def measure_turns(folder, data, prompts, options):
     return whole, short, asker.silences(prompts["routine"]), asker.silences(prompts["off_topic"])
 
 
-def measure_decisions(folder, store, prompts, options):
+def measure_decisions(folder, store, prompts):
+    """Through `context`, since a session would have all of so small a store in its brief, and not be told it again."""
     project = folder.project
     fitting = {}
     for text, why, *asked in store["decisions"]:
         decision = project.add_decision(text, why=why)
         fitting |= dict.fromkeys(asked, decision.id)
-    asker = Asker(folder, options.show)
-    hits = [asker.hit(prompt, [decision]) for prompt, decision in fitting.items()]
-    return hits, *map(asker.silences, (store["unrelated"], prompts["routine"], prompts["off_topic"]))
+    results = [[decision in project.context(prompt) for prompt, decision in fitting.items()]]
+    for others in (store["unrelated"], prompts["routine"], prompts["off_topic"]):
+        results.append([not project.context(prompt) for prompt in others])
+    return results
 
 
 def run(work, options):
@@ -91,7 +93,7 @@ def run(work, options):
         row("Store", "Decisions", "Hits", "Silent on other work", "Silent on routine", "Silent off topic")
         row(*["---"] * 6)
         for name, store in prompts["stores"].items():
-            results = measure_decisions(Folder(work / name).track(), store, prompts, options)
+            results = measure_decisions(Folder(work / name).track(), store, prompts)
             row(name, str(len(store["decisions"])), *map(share, results))
 
 
@@ -101,7 +103,7 @@ def main():
     parser.add_argument("--stores", action="store_true", help="also measure the small stores of decisions")
     parser.add_argument("--prompts", choices=("held_out", "tuning"), default="held_out")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="ask only every Nth question")
-    parser.add_argument("--show", action="store_true", help="print what each prompt is given")
+    parser.add_argument("--show", action="store_true", help="print what the hook adds to each prompt")
     options = parser.parse_args()
     if not options.paths and not options.stores:
         parser.error("give a PATH or --stores")
