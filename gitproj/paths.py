@@ -20,6 +20,13 @@ def resolve(path: str) -> str:
     return _plain(os.path.realpath(_plain(path))) if _WINDOWS else os.path.realpath(path)
 
 
+def _as_on_disk(path: str) -> str:
+    """A Windows path in the case that the disk has, and without the dots that Windows drops from a name's end."""
+    path = os.path.abspath(path)
+    real = resolve(path)
+    return real if path_key(real) == path_key(path) else path
+
+
 def path_key(path: str, windows: bool = _WINDOWS) -> str:
     """What two spellings of one resolved path share."""
     if not windows:
@@ -56,7 +63,10 @@ def inside(root: str, path: str, start: str = "") -> str | None:
     """
     if "\0" in path:
         return None
-    full = os.path.normpath(os.path.join(start or root, _plain(path) if _WINDOWS else path))
+    if _WINDOWS:
+        full = _as_on_disk(os.path.join(_plain(start or root), _plain(path)))
+    else:
+        full = os.path.normpath(os.path.join(start or root, path))
     if not contains(root, full):
         parent, name = os.path.split(full)
         full = os.path.join(resolve(parent), name)

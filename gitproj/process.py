@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from subprocess import Popen
 
-_WINDOWS_EXTENSIONS = (".exe", ".com", ".cmd", ".bat")
+_BATCH_EXTENSIONS = (".cmd", ".bat")
+_WINDOWS_EXTENSIONS = (".exe", ".com", *_BATCH_EXTENSIONS)
 _CREATE_SUSPENDED = 0x4
 _GRACE_SECONDS = 0.1
 
@@ -33,6 +34,33 @@ def find_program(name: str) -> str:
     import errno
 
     raise FileNotFoundError(errno.ENOENT, "no such program", name)
+
+
+def command_line(program: str, arguments: Sequence[str]) -> str | list[str]:
+    """What `subprocess` needs so that the program gets these arguments unchanged.
+
+    Windows gives a batch file's line to cmd.exe, which would take `a&b` for two commands.
+    """
+    if sys.platform == "win32" and program.lower().endswith(_BATCH_EXTENSIONS):
+        if any("\n" in argument or "\r" in argument for argument in arguments):
+            import errno
+
+            raise OSError(errno.EINVAL, "a batch file cannot take an argument with a line break", program)
+        shell = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
+        words = " ".join(map(_batch_word, [program, *arguments]))
+        return f'"{shell}" /e:ON /v:OFF /d /s /c "{words}"'
+    return [program, *arguments]
+
+
+def _batch_word(word: str) -> str:
+    if word and all(character.isalnum() or character in "-_./:\\@+" for character in word):
+        return word
+    import re
+
+    # A backslash before a quote is doubled for the program that the batch file starts in turn.
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    # Nothing escapes a percent sign here, but an expansion to nothing after it keeps it from naming a variable.
+    return '"' + escaped.replace("%", "%%cd:~,%") + '"'
 
 
 def start_tree(command: str | Sequence[str], **options: Any) -> Popen[bytes]:

@@ -18,6 +18,8 @@ FIXTURES = ROOT / "fixtures"
 GITPROJ = [sys.executable, "-E", "-P", "-m", "gitproj"]
 # GITPROJ_TEST_GIT names a folder with another git, to run the same tests on it.
 PATH = os.pathsep.join(filter(None, [os.environ.get("GITPROJ_TEST_GIT"), os.environ["PATH"]]))
+WINDOWS = sys.platform == "win32"
+_WINDOWS_NEEDS = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")}
 _GIT_CONFIG = """\
 [user]
 name = Test
@@ -38,7 +40,13 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" + "k1L2m3N4o5P6q7R8"
 def scratch_environment(home):
     home.mkdir(parents=True)
     (home / ".gitconfig").write_text(_GIT_CONFIG)
-    return {"HOME": str(home), "PATH": PATH, "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true"}
+    environment = {"HOME": str(home), "PATH": PATH, "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true"}
+    if WINDOWS:
+        environment |= _WINDOWS_NEEDS
+        environment["USERPROFILE"] = str(home)
+        environment["APPDATA"] = str(home / "AppData/Roaming")
+        environment["LOCALAPPDATA"] = str(home / "AppData/Local")
+    return environment
 
 
 def needs_git(*version):
@@ -56,7 +64,7 @@ def bytes_under(*folders):
 
 
 def tree(folder):
-    return {str(p.relative_to(folder)): p.is_file() and p.read_bytes() for p in Path(folder).rglob("*")}
+    return {p.relative_to(folder).as_posix(): p.is_file() and p.read_bytes() for p in Path(folder).rglob("*")}
 
 
 def eventually(check, seconds=30):
@@ -78,9 +86,16 @@ class Folder:
 
     def run(self, *command, stdin="", code=0, env=None, **options):
         done = subprocess.run(
-            list(map(str, command)), cwd=self.path, input=stdin, capture_output=True, encoding="utf-8",
-            errors="surrogateescape", env=os.environ | (env or {}), timeout=120, **options,
-        )  # fmt: skip
+            list(map(str, command)),
+            cwd=self.path,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            env=os.environ | (env or {}),
+            timeout=120,
+            **options,
+        )
         assert code in (None, done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
         assert "Traceback" not in done.stderr
         assert "this is a bug" not in done.stderr, done.stderr
@@ -134,7 +149,7 @@ class Folder:
         return self.git("status", "--porcelain", "-uall")
 
     def entry_files(self):
-        return {str(path.relative_to(self.store)): path.read_bytes() for path in self.store.glob("*/*.yaml")}
+        return {path.relative_to(self.store).as_posix(): path.read_bytes() for path in self.store.glob("*/*.yaml")}
 
     def turn(self, session, turn, files=(), todo=(), done=(), **more):
         checklist = [{"content": text, "status": "pending"} for text in todo]

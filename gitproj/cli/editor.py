@@ -11,7 +11,7 @@ from pathlib import Path
 from gitproj import text as texts
 from gitproj.cli.common import on_terminal
 from gitproj.errors import GitprojError
-from gitproj.process import find_program
+from gitproj.process import command_line, find_program
 
 _HINT = 'set EDITOR to a program, with quotes round a path that has spaces, or run `gitproj edit REF "TEXT"`'
 
@@ -20,11 +20,11 @@ def edit_text(text: str) -> str:
     editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     if not editor and not on_terminal():
         raise GitprojError("there is no new text, and no editor to ask for one", 'run `gitproj edit REF "TEXT"`')
-    command = _command(editor or ("notepad" if sys.platform == "win32" else "vi"))
-    with tempfile.TemporaryDirectory() as folder:
+    program, *arguments = _command(editor or ("notepad" if sys.platform == "win32" else "vi"))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "entry.txt")
         path.write_text(text + "\n", encoding="utf-8", newline="")
-        if code := subprocess.call([*command, path]):
+        if code := subprocess.call(command_line(program, [*arguments, str(path)])):
             raise GitprojError(f"the editor exited with {code}, so nothing was changed")
         result = texts.decode(path.read_bytes())
     if result == text + "\n":

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gitproj.errors import GitError
-from gitproj.git.run import Git
+from gitproj.git.run import Git, decode
+from gitproj.paths import resolve
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -58,7 +59,7 @@ class Repo(NamedTuple):
         with suppress(OSError), open(packed, "rb") as file:
             for line in file:
                 if line.endswith(ending):
-                    return os.fsdecode(line.removesuffix(ending))
+                    return decode(line.removesuffix(ending))
         return ""
 
     def operation(self, git: Git) -> str | None:
@@ -81,7 +82,7 @@ def _first_line(path: str) -> str:
     with suppress(OSError):
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return os.fsdecode(file.readline(4096)).strip()
+                return decode(file.readline(4096)).strip()
     return ""
 
 
@@ -89,19 +90,19 @@ def repo_at(folder: str) -> Repo | None:
     """The repository whose work tree has `folder` as its top."""
     dot_git = git_dir = os.path.join(folder, ".git")
     if pointer := _first_line(dot_git):
-        git_dir = os.path.realpath(os.path.join(folder, pointer.removeprefix("gitdir: ")))
+        git_dir = resolve(os.path.join(folder, pointer.removeprefix("gitdir: ")))
     if not os.path.exists(os.path.join(git_dir, "HEAD")):
         return None
     common = _first_line(os.path.join(git_dir, "commondir"))
     # Any folder can claim to be a worktree. It is one when the repository names it too.
-    if common and os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "gitdir")))) == dot_git:
-        return Repo(folder, git_dir, os.path.realpath(os.path.join(git_dir, common)))
+    if common and resolve(os.path.join(git_dir, _first_line(os.path.join(git_dir, "gitdir")))) == dot_git:
+        return Repo(folder, git_dir, resolve(os.path.join(git_dir, common)))
     return Repo(folder, git_dir, git_dir)
 
 
 def find_repo(folder: str) -> Repo | None:
     """The repository around a resolved path. One in the home folder holds dotfiles, and does not count."""
-    home = os.path.realpath(os.path.expanduser("~"))
+    home = resolve(os.path.expanduser("~"))
     while folder != home:
         if repo := repo_at(folder):
             return repo

@@ -1,11 +1,12 @@
 """Running the git program."""
 
 import os
+import sys
 import time
 from collections.abc import Mapping
 
 from gitproj.errors import GitError
-from gitproj.process import find_program, kill_tree, start_tree
+from gitproj.process import command_line, find_program, kill_tree, start_tree
 
 COMMAND_SECONDS = 20.0
 # 2.30 refuses a cherry-pick over ignored files such as format.yaml, and cannot ask a remote which commits it has.
@@ -25,6 +26,11 @@ _LOCATING = {
 }
 # LANGUAGE outranks every locale variable for messages, and leaves the character set as it is for the user's filters.
 _UNATTENDED = {"LANGUAGE": "C", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def decode(output: bytes) -> str:
+    """`os.fsdecode`, which on Windows would refuse a name or a message that is not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 class Git:
@@ -57,7 +63,7 @@ class Git:
         start = subprocess.Popen if interactive else start_tree
         try:
             process = start(
-                [find_program("git"), *arguments],
+                command_line(find_program("git"), arguments),
                 cwd=self.folder,
                 env=self._environment(interactive) | dict(env or {}),
                 stdin=subprocess.PIPE,
@@ -86,11 +92,11 @@ class Git:
         return environment
 
     def text(self, *arguments: str, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> str:
-        return os.fsdecode(self(*arguments, stdin=stdin, allow=allow)).strip()
+        return decode(self(*arguments, stdin=stdin, allow=allow)).strip()
 
     def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
-        return [field for field in os.fsdecode(self(*arguments, stdin=stdin)).split("\0") if field]
+        return [field for field in decode(self(*arguments, stdin=stdin)).split("\0") if field]
 
 
 def _subcommand(arguments: tuple[str, ...]) -> str:

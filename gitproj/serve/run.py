@@ -3,10 +3,11 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
 from gitproj.assistants.event import Event, Moment
-from gitproj.process import find_program
+from gitproj.process import command_line, find_program
 from gitproj.session import turns
 from gitproj.session.caller import SESSION_VARIABLE
 from gitproj.session.current import Current
@@ -14,20 +15,26 @@ from gitproj.session.lifecycle import handle
 from gitproj.state import failures, settings
 from gitproj.store.entry import checked_id, new_id
 
-_FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT")
+_FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _PASSED_ON = (*_FROM_THE_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
+# The exit codes of a program that Ctrl-C ended: as a shell gives it, and as Windows does.
+_INTERRUPTED = (128 + signal.SIGINT, 0xC000013A)
 
 
 def _owns_terminal() -> bool:
-    with suppress(OSError, AttributeError), open("/dev/tty", "rb", buffering=0) as terminal:
+    if sys.platform == "win32":  # a console's keys reach every program in it
+        return True
+    with suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
         return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
-    return os.name == "nt"
+    return False
 
 
 def _wait(command: list[str], session: str) -> int:
-    # Windows would look in the working folder first, and would not find a `.cmd`.
-    program = find_program(command[0]) if os.name == "nt" else command[0]
-    process = subprocess.Popen([program, *command[1:]], env=os.environ | {SESSION_VARIABLE: session}, close_fds=False)
+    program, *arguments = command
+    if sys.platform == "win32":  # it would look in the working folder first, and would not find a `.cmd`
+        program = find_program(program)
+    environment = os.environ | {SESSION_VARIABLE: session}
+    process = subprocess.Popen(command_line(program, arguments), env=environment, close_fds=False)
 
     def pass_on(number: int, _: object) -> None:
         # The terminal has sent Ctrl-C to the command already, and a second one often means "quit".
@@ -72,4 +79,4 @@ def run_as_turn(command: list[str], project: str | None) -> int:
 def _outcome(code: int) -> str:
     if code == 0:
         return "done"
-    return "interrupted" if code < 0 or code == 128 + signal.SIGINT else "error"
+    return "interrupted" if code < 0 or code in _INTERRUPTED else "error"

@@ -3,6 +3,9 @@
 import json
 import os
 import stat
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +13,56 @@ from gitproj.errors import BadFile
 
 TEMPORARY = ".gitproj-tmp"
 _READ = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+# On Windows, a file that another process has open can be neither replaced nor removed, and one that is being
+# replaced cannot be opened. Other readers, virus scanners and indexers let go soon.
+BUSY_SECONDS = 5.0
+# Less for reading a file that may be the user's, which a program can keep locked all day.
+_BRIEFLY_BUSY_SECONDS = 0.2
+_PAUSE_SECONDS = 0.001
+
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
+    _READ_ATTRIBUTES = 0x80
+    _SHARE_ALL = 0x7
+    _FOLDERS_AND_LINKS_THEMSELVES = 0x02000000 | 0x00200000
+
+    def change_status(path: str) -> os.stat_result:
+        """`os.lstat` for times, size and inode, with the last change in `st_ctime`.
+
+        On Windows `os.lstat` puts the creation there, which an edit leaves as it is. `os.fstat` gives the change.
+        """
+        try:
+            handle = _winapi.CreateFile(
+                path, _READ_ATTRIBUTES, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, _FOLDERS_AND_LINKS_THEMSELVES, 0
+            )
+        except PermissionError:
+            return os.lstat(path)
+        descriptor = msvcrt.open_osfhandle(handle, os.O_RDONLY)
+        try:
+            return os.fstat(descriptor)
+        finally:
+            os.close(descriptor)
+
+else:
+    change_status = os.lstat
+
+
+def when_free[T](action: Callable[[], T], seconds: float = BUSY_SECONDS) -> T:
+    """Do something to a file. On Windows, try again while another process may have it open."""
+    if sys.platform == "win32":
+        give_up = time.monotonic() + seconds
+        while True:
+            try:
+                return action()
+            except PermissionError as error:
+                if time.monotonic() > give_up:
+                    reason = "another program has it open, or access is denied"
+                    raise PermissionError(error.errno, reason, error.filename) from None
+            time.sleep(_PAUSE_SECONDS)
+    return action()
 
 
 def read_regular(path: str, limit: int) -> bytes:
@@ -19,7 +72,7 @@ def read_regular(path: str, limit: int) -> bytes:
         raise ValueError("is a symbolic link" if stat.S_ISLNK(status.st_mode) else "is not a regular file")
     if status.st_size > limit:
         raise ValueError(f"is {status.st_size:,} bytes; the limit is {limit:,}")
-    with open(os.open(path, _READ), "rb") as file:
+    with open(when_free(lambda: os.open(path, _READ), _BRIEFLY_BUSY_SECONDS), "rb") as file:
         return file.read(status.st_size + 4096)
 
 
@@ -29,13 +82,14 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             with suppress(FileNotFoundError):
-                if stat.S_ISREG(old := os.lstat(path).st_mode):
+                # Windows has only a read-only mark, which would keep the temporary file from being removed.
+                if stat.S_ISREG(old := os.lstat(path).st_mode) and sys.platform != "win32":
                     os.chmod(temporary, stat.S_IMODE(old))
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, path)
+        when_free(lambda: os.replace(temporary, path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from None
     finally:
@@ -46,7 +100,7 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
 def stat_stamp(path: str) -> str:
     """Changes when the file does. Empty if there is none."""
     try:
-        status = os.lstat(path)
+        status = change_status(path)
     except OSError, ValueError:
         return ""
     return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
@@ -54,13 +108,13 @@ def stat_stamp(path: str) -> str:
 
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(path)
+        when_free(lambda: os.unlink(path))
 
 
 def read_json_object(path: str) -> dict[str, Any]:
     """A JSON object that people may edit. A missing or empty file is an empty object."""
     try:
-        with open(path, "rb") as file:
+        with when_free(lambda: open(path, "rb")) as file:
             data = file.read()
         value = json.loads(data) if data.strip() else {}
     except FileNotFoundError, NotADirectoryError:
@@ -80,5 +134,6 @@ def write_json(path: str, value: object) -> None:
 
 def make_private_folder(path: str) -> None:
     if not os.path.isdir(path):
-        make_private_folder(os.path.dirname(path))
+        if (parent := os.path.dirname(path)) != path:  # a drive that is not there is its own parent
+            make_private_folder(parent)
         os.makedirs(path, mode=0o700, exist_ok=True)
