@@ -63,5 +63,4 @@ def test_claude_leaves_a_worktree_during_a_turn(repo, start):
     ]
     claude.ask("Write the parser", steps)
     assert (repo.path / "outside.py").exists()
-    assert ["outside.py"] in repo.logged()
-    assert ["inside.py"] not in repo.logged()
+    assert repo.logged() == [["inside.py", "outside.py"]]
