@@ -35,11 +35,14 @@ class Call(socketserver.StreamRequestHandler):
         arguments = [self.text() for _ in range(int(self.text()))]
         variables = dict(variable.split("=", 1) for variable in iter(self.text, ""))
         environment = {name: for_host(value) for name, value in variables.items() if name.startswith(("GIT_", "HOME"))}
+        given = self.rfile.read()
+        if "--stdin-paths" in arguments:  # in quotes, with each backslash doubled
+            given = for_host(given.decode().replace("\\\\", "\\")).encode()
         done = subprocess.run(
             ["git", *map(for_host, arguments)],
             cwd=as_on_disk(Path(for_host(folder.removeprefix("\\\\?\\")))),
             env={name: os.environ[name] for name in ("PATH", "LANG", "HOME")} | environment,
-            input=self.rfile.read(),
+            input=given,
             capture_output=True,
         )
         output = done.stdout

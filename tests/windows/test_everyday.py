@@ -29,7 +29,6 @@ def test_demo_runs_and_leaves_nothing(work):
 
 def test_a_hooked_turn_recalls_is_logged_and_is_undone(repo, home):
     repo.cli("install", "claude")
-    repo.project.add_note("Retries back off for a minute", on=["src\\net"])
 
     def hook(event, **more):
         payload = json.dumps(repo.payload(event, prompt_id="t1", **more), ensure_ascii=False)
@@ -58,7 +57,8 @@ def test_install_for_every_assistant_from_a_path_with_a_space(work, home):
     Folder(work).cli("install", *hosts)
     for host in hosts:
         found = wiring(host)
-        assert not found.problem
+        assert found.wired
+        assert not found.broken
         assert not found.outdated
         with open(plan_for(host).hooks.path, encoding="utf-8") as file:
             written = file.read()
@@ -76,7 +76,7 @@ def test_piped_output_is_utf8(plain):
 
 def test_a_worktree_has_the_private_entries_and_its_own_turns(repo, work):
     repo.project.add_note("Money is stored in cents", pin=True)
-    repo.git("worktree", "add", "-q", work / "side tree")
+    repo.git("worktree", "add", "-q", "-b", "side", work / "side tree")
     side = Folder(work / "side tree")
     assert "Money is stored in cents" in side.told("SessionStart")
     side.turn("s", "1", files=["src\\a.py"])
