@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gitproj import clock
+from gitproj import clock, text
 from gitproj.cli import common, completion, output
 from gitproj.cli.common import Json
 from gitproj.errors import NoProject
@@ -25,7 +25,7 @@ Name = Annotated[
 
 def _project(name: str | None) -> Registered:
     name = name or common.chosen.project
-    return Registry().named(name) if name else common.checkout().project
+    return common.caller().project_named(name) if name else common.checkout().project
 
 
 def sparkline(counts: tuple[int, ...]) -> str:
@@ -59,7 +59,8 @@ def list_(
             rows.append((name, "-", "-", "", "-", f"{project.root} ({why})"))
         else:
             last = clock.age(one.last_activity) if one.last_activity else "never"
-            rows.append((name, str(one.open_todos), last, sparkline(one.activity), str(one.unpublished), project.root))
+            root = project.root + (f" (and {text.count(one.worktrees, 'worktree')})" if one.worktrees else "")
+            rows.append((name, str(one.open_todos), last, sparkline(one.activity), str(one.unpublished), root))
     if found:
         output.table(rows)
     else:
@@ -75,7 +76,8 @@ def use(
     """Choose the project for commands that you type outside any repository. Assistants never use it."""
     if clear == bool(name):
         raise typer.BadParameter("give a project's name, or --clear")
-    projects.use(project := Registry().named(name) if name else None)
+    project = _project(name) if name else None
+    projects.use(project)
     output.say(f"{project.name} is the active project, outside any repository" if project else "no project is active")
 
 

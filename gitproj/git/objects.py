@@ -6,11 +6,17 @@ from collections.abc import Sequence
 from gitproj.git.run import Git
 
 
-def blobs_of(git: Git, paths: Sequence[str]) -> list[str]:
-    """The id that each of these files would have in git. Nothing is stored. The paths are absolute."""
+def known_blobs(git: Git, paths: Sequence[str]) -> list[set[str]]:
+    """For each file, the blobs in which git has its content: as it is, or as `git add` would convert it.
+
+    The paths are absolute.
+    """
     quoted = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in paths)
     listing = os.fsencode("".join(f'"{path}"\n' for path in quoted))
-    return git.text("hash-object", "--stdin-paths", stdin=listing).split()
+    converted = git.text("hash-object", "--stdin-paths", stdin=listing).split()
+    plain = git.text("hash-object", "--stdin-paths", "--no-filters", stdin=listing).split()
+    known = set(filter(None, resolve(git, list({*converted, *plain}))))
+    return [known.intersection(blobs) for blobs in zip(converted, plain, strict=True)]
 
 
 def resolve(git: Git, names: Sequence[str]) -> list[str | None]:

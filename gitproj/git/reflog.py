@@ -9,35 +9,82 @@ from typing import NamedTuple
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git
 
-_RENAMED = r"(?i)branch: renamed refs/heads/(\S+) to "
-_CREATED = r"(?:0+ )?(?P<commit>\w+) [^\t\n]*?(?P<seconds>\d+) [-+]\d{4}}?\tbranch: Created from"
+_LINE = r"(?:[0-9a-f]{40,} )?(?P<commit>[0-9a-f]{40,}) [^\t]*?(?P<seconds>\d+) [-+]\d{4}}?(?:\t(?P<action>.*))?"
+_RENAMED = r"Branch: renamed refs/heads/(?P<old>\S+) to refs/heads/(?P<new>\S+)"
+_BEGINNINGS = ("branch: Created from ", "Branch: copied ")
+
+
+class Moment(NamedTuple):
+    """Something happened between these times, in seconds. The reflog itself has only whole ones."""
+
+    earliest: float
+    latest: float
+
+
+class Span(NamedTuple):
+    """A time during which the branch had one name."""
+
+    name: str
+    # None if the reflog does not reach back that far.
+    start: Moment | None = None
+    # None for the name that it has now.
+    end: Moment | None = None
+    # That part of the reflog, which spells out each commit that the branch pointed to.
+    log: str = ""
 
 
 class Past(NamedTuple):
-    """Empty where git keeps no reflog."""
+    # The latest first.
+    spans: list[Span]
+    # The commit at which it was checked out from a remote's branch of the same name, if it was.
+    fetched_at: str = ""
+    # It was made in this clone, and nothing has been committed on it.
+    is_unused: bool = False
 
-    earlier_names: tuple[str, ...] = ()
-    # In seconds. None if the reflog no longer reaches back to the branch's creation.
-    created: int | None = None
-    # The commit at which it was created.
-    began_at: str = ""
-    # The reflog itself, in which each commit that the branch has pointed to is spelled out.
-    text: str = ""
+
+def _read(git: Git, repo: Repo, branch: str) -> tuple[list[str], float]:
+    """The lines, oldest first; and the exact time of the last one, where a file's time gives it."""
+    if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
+        shape = ("--date=raw", "--format=%H %gd%x09%gs", "--no-show-signature")
+        listing = git.text("log", "--walk-reflogs", *shape, f"refs/heads/{branch}", "--", allow=(128,))
+        return listing.split("\n")[::-1], 0
+    with suppress(OSError), open(os.path.join(repo.common_dir, "logs", "refs", "heads", branch), "rb") as file:
+        return os.fsdecode(file.read()).rstrip("\n").split("\n"), os.fstat(file.fileno()).st_mtime
+    return [], 0
+
+
+def _starts_anew(git: Git, line: re.Match[str], before: str) -> bool:
+    """`git checkout -B` and `git branch -f` reuse a name when they leave the branch's commits behind."""
+    old = re.match(_LINE, before)
+    if not (old and line["action"].startswith("branch: Reset to ")):
+        return False
+    return git.text("merge-base", old["commit"], line["commit"], allow=(1, 128)) != old["commit"]
 
 
 def past_of(git: Git, repo: Repo, branch: str) -> Past:
-    text = ""
-    if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
-        shape = ("--date=raw", "--format=%H %gd%x09%gs", "--no-show-signature")
-        lines = git.text("log", "--walk-reflogs", *shape, f"refs/heads/{branch}", "--", allow=(128,)).splitlines()
-        text = "\n".join(reversed(lines))
-    else:
-        with suppress(OSError), open(os.path.join(repo.common_dir, "logs", "refs", "heads", branch), "rb") as file:
-            text = os.fsdecode(file.read())
-    renames = tuple(re.findall(_RENAMED, text)) if "renamed" in text else ()
-    if first := re.match(_CREATED, text):
-        return Past(renames, int(first["seconds"]), first["commit"], text)
-    return Past(renames, text=text)
+    lines, last_written = _read(git, repo, branch)
+    spans: list[Span] = []
+    name, end, stop = branch, None, len(lines)
+    for number in reversed(range(len(lines))):
+        if "ranch: " not in lines[number] or not (line := re.match(_LINE, lines[number])) or not line["action"]:
+            continue
+        moment = Moment(int(line["seconds"]), int(line["seconds"]) + 1)
+        if number == len(lines) - 1 and int(last_written) == moment.earliest:
+            moment = Moment(last_written, last_written)
+        span = Span(name, moment, end, "\n".join([line["commit"], *lines[number + 1 : stop]]))
+        if (renamed := re.match(_RENAMED, line["action"])) and renamed["new"] == name:
+            spans.append(span)
+            name, end, stop = renamed["old"], moment, number + 1
+        elif line["action"].startswith(_BEGINNINGS) or (number and _starts_anew(git, line, lines[number - 1])):
+            if re.fullmatch(rf"branch: .* \S+/{re.escape(name)}", line["action"]):
+                return Past([*spans, span], fetched_at=line["commit"])
+            return Past([*spans, span], is_unused=not any(map(_makes_a_commit, lines[number:])))
+    return Past([*spans, Span(name, None, end, "\n".join(lines[:stop]))])
+
+
+def _makes_a_commit(line: str) -> bool:
+    _, _, action = line.partition("\t")
+    return action.startswith(("commit", "cherry-pick", "am:", "revert"))
 
 
 def branch_tips(git: Git, merged_into: Sequence[str] = ()) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A project as one folder holds it: reading it, and the one path by which its files change."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -7,14 +8,14 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from gitproj import clock, text
-from gitproj.errors import GitprojError, StateError
+from gitproj.errors import GitError, GitprojError, StateError
 from gitproj.git import worktrees
 from gitproj.git.repo import Head
 from gitproj.memory import intake, rows, turn_words
 from gitproj.memory.indexing import Indexer
 from gitproj.memory.location import Location
 from gitproj.memory.query import View
-from gitproj.memory.trust import proof_of
+from gitproj.memory.trust import proof_of, reconsider
 from gitproj.memory.view import Memory, Scan
 from gitproj.state.registry import Registered
 from gitproj.store import folder
@@ -81,9 +82,18 @@ class Checkout(Location):
     def indexer(self) -> Indexer:
         return Indexer(self)
 
+    def _refresh(self, *, thorough: bool, seconds: float = math.inf) -> bool:
+        with suppress(GitError):  # it is tried again at the next reading
+            try:
+                reconsider(self)
+            except StateError as error:
+                self.memory_index.work_in_memory(error)
+                reconsider(self)
+        return self.indexer.refresh(thorough=thorough, seconds=seconds)
+
     def view(self, *, safe: bool = False) -> View:
         """The memory as it is shown here, with every file checked. For an assistant it is always `safe`."""
-        self.indexer.refresh(thorough=True)
+        self._refresh(thorough=True)
         return self.as_indexed(safe=safe or self.for_assistant)
 
     def as_indexed(self, *, safe: bool) -> View:
@@ -92,12 +102,12 @@ class Checkout(Location):
 
     def glance(self) -> View:
         """An assistant's view, in a time that does not grow with the store. It may be incomplete."""
-        complete = self.indexer.refresh(thorough=False, seconds=GLANCE_SECONDS)
+        complete = self._refresh(thorough=False, seconds=GLANCE_SECONDS)
         return View(self, self.indexer, safe=True, complete=complete)
 
     def load(self) -> Memory:
         """All that this checkout's own files hold."""
-        self.indexer.refresh(thorough=True)
+        self._refresh(thorough=True)
         return self.indexed(folder.ALL_FOLDERS)
 
     def indexed(self, folders: Iterable[str]) -> Memory:
@@ -184,13 +194,17 @@ class Checkout(Location):
         held = {entry.id for entry in entries if self._is_held(entry)}
         own = [entry for entry in entries if entry.id not in held]
         current = self.indexer.own.current_folders({os.path.dirname(name) for name in (*written, *removes, *dropped)})
+        # First, or a kill would leave files that look like a stranger's.
+        with suppress(StateError), self.ledger.change():
+            self.ledger.note_written(own)
+            self.ledger.note_strangers(entry for entry in entries if entry.id in held)
         self._write_all(change.writes)
         try:
             with self.records.change():
                 copied = [file for file in change.writes if held.isdisjoint(entry.id for entry in file.entries)]
                 self.copies.keep(self.key, map(intake.without_secrets, copied))
                 self.copies.forget(self.key, removes + dropped)
-                intake.accept(self, own)
+                self.records.accept(own)
                 self.records.note_activity(self.key, change.made)
                 for lines, private in change.drops:
                     self.copies.drop(self.key, lines, private)

@@ -5,13 +5,15 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from gitproj import text
 from gitproj.errors import GitprojError, NoProject
 from gitproj.git.repo import Repo, find_repo, repo_at
 from gitproj.memory.checkout import Checkout
-from gitproj.paths import contains, path_key, resolve, same_folder, upward
+from gitproj.paths import contains, inside, path_key, resolve, same_folder, upward
 from gitproj.state import registry as registries
+from gitproj.state.ledger import Ledger, ledger_path
 from gitproj.state.registry import Registered, Registry
-from gitproj.store.folder import tokens_at
+from gitproj.store.folder import NAME, tokens_at
 
 OFFER = "this folder is a git repository with no matching project — want to track it?"
 _MOVE_WAIT = 0.5
@@ -52,7 +54,7 @@ class Detection(NamedTuple):
         if self.detached:
             raise NoProject(self.why, "run `gitproj restore`; after `git stash --all`, `git stash pop`")
         if self.predecessor:
-            raise NoProject(self.why, "run `gitproj track`")
+            raise NoProject(self.why, "run `gitproj track`, which says how to bring in that project's memory")
         if self.archived:
             raise NoProject(self.why, f"`gitproj unarchive {self.archived.name}` brings it back")
         if self.offer:
@@ -75,21 +77,32 @@ def _follow(project: Registered, root: str) -> Registered:
     if current != project:
         with suppress(GitprojError, OSError), registries.editing(_MOVE_WAIT) as registry:
             if saved := registry.by_id(project.id):
-                registry.put(located(saved, root))
+                registry.put(located(_back_in_use(saved), root))
     return current
 
 
 def _in_another_work_tree(projects: list[Registered], repo: Repo, folder: str) -> list[Registered]:
     """The projects that have `folder`'s place in another work tree of `repo`."""
-    found, main_top = [], os.path.dirname(repo.common_dir)
+    found = []
+    main_top = os.path.dirname(repo.common_dir)
+    key = _loose_key(repo.common_dir)
+
+    def is_of_repo(project: Registered) -> bool:
+        return _loose_key(project.git_dir) == key and same_folder(project.git_dir, repo.common_dir)
+
     for project in projects:
-        if project.git_dir == repo.common_dir or (not project.git_dir and contains(main_top, project.root)):
+        if is_of_repo(project) or (not project.git_dir and contains(main_top, project.root)):
             present = project.is_at_root()
             current = located(project, project.root) if present else project
-            in_place = current.git_dir == repo.common_dir and current.prefix == repo.prefix(folder)
+            in_place = is_of_repo(current) and current.prefix == repo.prefix(folder)
             if in_place and current.root != folder and (present or current.is_in_ledger()):
                 found.append(current)
     return found
+
+
+def _loose_key(path: str) -> str:
+    """What two spellings of a path share on a disk that ignores case, and how an accent is composed."""
+    return text.composed(path_key(path)).casefold()
 
 
 class _Search:
@@ -100,14 +113,23 @@ class _Search:
         self.inner_repo = find_repo(cwd)
         self.roots: dict[str, list[Registered]] = {}
         for project in projects:
-            self.roots.setdefault(path_key(project.root), []).append(project)
+            self.roots.setdefault(_loose_key(project.root), []).append(project)
 
     def registered_at(self, folder: str) -> list[Registered]:
-        return self.roots.get(path_key(folder), [])
+        alike = self.roots.get(_loose_key(folder), [])
+        return [project for project in alike if same_folder(project.root, folder)]
 
     def marked_at(self, folder: str) -> list[Registered]:
-        tokens = tokens_at(folder)
-        return [project for project in self.projects if project.token in tokens] if tokens else []
+        if tokens := tokens_at(folder):
+            return [project for project in self.projects if project.token in tokens]
+        # `git stash --all` and `pop` drop the token, and the ledger still has it.
+        repo = os.path.exists(os.path.join(folder, NAME, ".gitignore")) and find_repo(folder)
+        if not repo or repo.git_dir != repo.common_dir:
+            return []
+        tokens = Ledger(ledger_path(repo.common_dir)).tokens()
+        return [
+            project for project in self.projects if project.token in tokens and project.prefix == repo.prefix(folder)
+        ]
 
     def rooted_at(self, folder: str) -> list[Registered]:
         """Those that are registered there, or have moved there. A copy is neither."""
@@ -126,6 +148,14 @@ class _Search:
 
 def _live(projects: list[Registered]) -> list[Registered]:
     return [project for project in projects if not project.archived]
+
+
+def rooted_at(registry: Registry, folder: str) -> list[Registered]:
+    return _Search(registry.projects, folder).rooted_at(folder)
+
+
+def _back_in_use(project: Registered) -> Registered:
+    return project._replace(archived=False, displaced=False) if project.displaced else project
 
 
 def _at(search: _Search, folder: str, rooted: list[Registered], linked: list[Registered]) -> Detection | None:
@@ -154,7 +184,7 @@ def _at(search: _Search, folder: str, rooted: list[Registered], linked: list[Reg
 def by_folder(registry: Registry, cwd: str) -> Detection:
     search, archived = _Search(registry.projects, cwd), None
     for folder in upward(cwd):
-        rooted = search.rooted_at(folder)
+        rooted = [_back_in_use(project) for project in search.rooted_at(folder)]
         linked = [] if _live(rooted) else search.linked_at(folder)
         if found := _at(search, folder, _live(rooted), _live(linked)):
             return found._replace(archived=archived) if found.project else found
@@ -207,5 +237,6 @@ def describe_offer(found: Detection) -> str | None:
 def nested_projects(checkout: Checkout) -> list[str]:
     """The roots of other projects inside this one, relative to it, each ending in a slash."""
     outer = checkout.project.root
-    roots = [other.root for other in Registry().projects if other.root.startswith(outer) and other.root != outer]
-    return [os.path.relpath(root, outer).replace(os.sep, "/") + "/" for root in roots if contains(outer, root)]
+    below = _loose_key(outer).rstrip(os.sep) + os.sep
+    roots = [inside(outer, other.root) for other in Registry().projects if _loose_key(other.root).startswith(below)]
+    return [f"{root}/" for root in roots if root]

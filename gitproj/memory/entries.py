@@ -78,10 +78,10 @@ def add(checkout: Checkout, draft: Entry, *, source: Source | None = None, repla
             checkout.apply(change)
             return Saved(entry, True, secrets)
     # An assistant may add to what it recorded itself, but never to a person's entry.
-    if source and not same.automatic and set(replaced) <= set(same.replaced_ids):
-        return Saved(same, False, secrets)
-    if source and (not same.automatic or same.session != source.session):
+    if source and not set(replaced) <= set(same.replaced_ids) and same.source != source:
         return _add_beside(checkout, same, asked, replaced, source)._replace(secrets=secrets)
+    if source and (not same.automatic or same.session != source.session):
+        return Saved(same, False, secrets)
     return _add_to(checkout.owner_of(same), same, asked, replaced, by_person=not source)._replace(secrets=secrets)
 
 
@@ -121,9 +121,7 @@ def _add_to(owner: Checkout, same: Entry, asked: Entry, replaced: tuple[str, ...
 
 
 def _add_beside(checkout: Checkout, same: Entry, asked: Entry, replaced: tuple[str, ...], source: Source) -> Saved:
-    """That a decision replaces one more is then this session's own entry, which its undo takes back."""
-    if set(replaced) <= set(same.replaced_ids):
-        return Saved(same, False)
+    """That a decision replaces one more is then this turn's own entry, which its undo takes back."""
     with checkout.locked():
         new = checkout.new_entry(same.kind, same.text, checkout.head(), source)
         change = Change()

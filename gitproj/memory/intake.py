@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from gitproj import text
-from gitproj.errors import BadFile, StateError
+from gitproj.errors import StateError
 from gitproj.git import worktrees
 from gitproj.memory import rows
 from gitproj.memory.location import Location
@@ -45,22 +45,10 @@ def join_ledger(location: Location) -> None:
         return
     if location.repo:
         worktrees.exclude(location.repo, folder.NAME)
-    _accept_first_releases_copies(location)
     with ledger.change():
         ledger.note_fingerprints(location.records.fingerprints())
         ledger.note_undone(location.undos.undone_ids())
         ledger.add_token(token)
-
-
-def _accept_first_releases_copies(location: Location) -> None:
-    """Its fingerprints left out keys that count now. It kept a copy of each file that it took for this user's."""
-    from gitproj.store.parse import parse_file
-
-    entries: list[Entry] = []
-    for _, name, data in location.copies.all():
-        with suppress(BadFile):
-            entries += parse_file(name, data).entries
-    location.records.accept([entry for entry in entries if location.records.fingerprints_of(entry.id)])
 
 
 def take_in(location: Location) -> None:

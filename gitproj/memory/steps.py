@@ -54,8 +54,8 @@ def _at_work(checkout: Checkout) -> dict[str, Branch]:
     targets = trusted_tips(git, named) or [checkout.head().commit]
     merged = branch_tips(git, merged_into=[commit for commit in targets if commit])
     found = {}
-    for name, tip in branch_tips(git).items():
+    for name in branch_tips(git):
         branch = Branch(git, checkout.repo, name)
-        if name not in merged or name in (*SHARED_NAMES, *named) or branch.began_at == tip:
+        if name not in merged or name in (*SHARED_NAMES, *named) or branch.is_unused:
             found[name] = branch
     return found

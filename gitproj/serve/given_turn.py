@@ -8,7 +8,8 @@ from gitproj.errors import describe
 from gitproj.memory import checklist
 from gitproj.memory.checklist import Side
 from gitproj.memory.detect import detect
-from gitproj.memory.turn import Skipped, Turn, TurnResult, record
+from gitproj.memory.turn import Skipped, Turn, TurnResult, own_paths, record
+from gitproj.session.attribution import claim_given
 from gitproj.state import failures, settings
 from gitproj.state.sessions import Sessions
 from gitproj.store.entry import checked_id
@@ -57,6 +58,8 @@ def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | Non
         checkout = found.checkout()
         result = record(checkout, turn)
         checkout.take_in()
+        if turn.files and result.skipped != Skipped.DUPLICATE:
+            claim_given(Sessions(), turn.session, checkout.root, own_paths(checkout, turn.files))
         if result.skipped != Skipped.DUPLICATE and settings.is_on("extraction"):
             from gitproj.session.extraction import after_turn
 

@@ -1,6 +1,7 @@
 """Which of the files that changed during a turn are that turn's work, when other sessions share the checkout."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 
 from gitproj import clock
@@ -30,8 +31,7 @@ def _changed_at(file: str) -> str:
 
 def own_changes(sessions: Sessions, session: str, root: str, began: str, changed: set[str]) -> set[str]:
     """A change belongs to the session that ran a tool which could have made it."""
-    running = sessions.running(clock.days_ago(_ALIVE_MINUTES / 1_440))
-    others = {other: state.began for other, state in running.items() if other != session and state.root == root}
+    others = _running_beside(sessions, session, root)
     theirs = {(edit.path, edit.stamp) for edit in sessions.edits_since(began) if edit.session != session}
     commands = sessions.commands_since(began, root)
     if not (others or theirs or any(command.session != session for command in commands)):
@@ -42,17 +42,35 @@ def own_changes(sessions: Sessions, session: str, root: str, began: str, changed
         if (file, stamp_at(file)) not in theirs and _is_own(session, _changed_at(file), commands, others):
             own.add(path)
     if others:  # so that they do not log it too
-        with suppress(StateError):
-            files = [os.path.join(root, path) for path in sorted(own)[:_CLAIMED_FILES]]
-            sessions.note_edits(Edit(session, file, stamp_at(file)) for file in files)
+        _claim(sessions, session, root, own)
     return own
+
+
+def claim_given(sessions: Sessions, session: str, root: str, changed: Iterable[str]) -> None:
+    """A program has said what its turn changed. The paths are relative to the root."""
+    with suppress(StateError):
+        if _running_beside(sessions, session, root):
+            _claim(sessions, session, root, set(changed))
+
+
+def _running_beside(sessions: Sessions, session: str, root: str) -> dict[str, str]:
+    """When each other turn that is running in this checkout began, by its session."""
+    running = sessions.running(clock.days_ago(_ALIVE_MINUTES / 1_440))
+    return {other: state.began for other, state in running.items() if other != session and state.root == root}
+
+
+def _claim(sessions: Sessions, session: str, root: str, paths: set[str]) -> None:
+    files = [os.path.join(root, path) for path in sorted(paths)[:_CLAIMED_FILES]]
+    with suppress(StateError):
+        sessions.note_edits(Edit(session, file, stamp_at(file)) for file in files)
 
 
 def _is_own(session: str, at: str, commands: list[Command], others: dict[str, str]) -> bool:
     """`others` has the start of each other turn that is still running here."""
     could_have = [command.session for command in commands if command.at >= at]
     if could_have:
-        return could_have[0] == session if at else session in could_have
+        first, *_ = could_have
+        return first == session if at else session in could_have
     ran = {command.session for command in commands}
     # No finished tool explains it. It may be the work of one that is still running, whose turn will log it.
     waiting = [other for other, began in others.items() if not at or began <= at]

@@ -8,6 +8,7 @@ from gitproj.assistants import registry as assistants
 from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
+from gitproj.state.registry import Registered, Registry
 from gitproj.state.sessions import Phase, Session, Sessions
 from gitproj.store.entry import AUTO_ASSISTANT, Source, checked_id, derived_id, new_id
 
@@ -43,15 +44,29 @@ class Caller(NamedTuple):
         """The project that a command means. An assistant reaches none but its session's."""
         if not self.is_assistant:
             return detect(None, name, manual=manual)
-        here = detect(None, pinned=self.state.pinned, manual=False)
-        own = self.state.pinned or self.state.project or (here.project.id if here.project else "")
-        found = detect(None, name, manual=False) if name else here
-        if found.project and found.project.id != own:
+        found = detect(None, name, pinned=self.state.pinned, manual=False)
+        if found.project:
+            self._require_own(found.project)
+        return found
+
+    def project_named(self, name: str) -> Registered:
+        """Wherever it is, and archived or not."""
+        project = Registry().named(name)
+        if self.is_assistant:
+            self._require_own(project)
+        return project
+
+    def _require_own(self, project: Registered) -> None:
+        own = self.state.pinned or self.state.project
+        if not own:
+            here = detect(None, manual=False)
+            around = here.project or here.archived
+            own = around.id if around else ""
+        if project.id != own:
             raise GitprojError(
                 "that is not this session's project, and an assistant reaches no other",
                 "the user can switch with `/project NAME`, or run the command in a terminal of their own",
             )
-        return found
 
 
 def _running() -> list[Caller]:

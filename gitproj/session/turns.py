@@ -45,6 +45,8 @@ def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> 
         visited=(),
         too_large=too_large,
     )
+    if current.project_name:  # so that commands in its shell mean that project too
+        current.save(pinned=project)
 
 
 def begin_if_unseen(current: Current) -> None:
@@ -163,7 +165,6 @@ def _changed_files(current: Current, checkout: Checkout) -> tuple[list[str], sna
                 continue
         except GitprojError as error:
             failures.record_error("scan", error, checkout.project.id)
-        files |= attribution.edited_by(
-            sessions, session, root, state.began
-        )  # edit tools at least say what they changed
+        # Edit tools at least say what they changed.
+        files |= attribution.edited_by(sessions, session, root, state.began)
     return sorted(files), last

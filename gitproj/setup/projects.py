@@ -39,7 +39,7 @@ def rename(project: Registered, name: str) -> Registered:
 
 def set_archived(project: Registered, archived: bool) -> None:
     with registries.editing() as registry:
-        registry.put(registry.named(project.id)._replace(archived=archived))
+        registry.put(registry.named(project.id)._replace(archived=archived, displaced=False))
 
 
 def use(project: Registered | None) -> None:

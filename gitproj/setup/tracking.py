@@ -11,7 +11,7 @@ from gitproj.git.repo import find_repo, keep_in_sparse_cone, trusted_tips
 from gitproj.git.run import Git, check_version
 from gitproj.memory import intake
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.detect import Reason, by_folder, located
+from gitproj.memory.detect import Reason, by_folder, located, rooted_at
 from gitproj.memory.trust import named_branches
 from gitproj.setup.projects import checked_name, free_name, rename
 from gitproj.state import registry as registries
@@ -55,10 +55,12 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
     predecessor = found.predecessor if found.offer == root else None
     with registries.editing() as registry:
         if predecessor:
-            registry.put(predecessor._replace(archived=True))
+            registry.put(predecessor._replace(archived=True, displaced=True))
         old = detached or _archived_at(registry, root, name)
         project = old or _new_project(registry, root)
-        project = located(project._replace(archived=False, name=checked_name(registry, project, name)), root)
+        project = located(
+            project._replace(archived=False, displaced=False, name=checked_name(registry, project, name)), root
+        )
         checkout = Checkout(project._replace(anchor=project.anchor or Checkout(project).head().commit))
         _lay_out(checkout)
         _drop_originals_token(registry, checkout)
@@ -72,9 +74,7 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
 
 
 def _archived_at(registry: Registry, root: str, name: str | None) -> Registered | None:
-    here = [
-        project for project in registry.projects if project.archived and project.root == root and project.is_at_root()
-    ]
+    here = [project for project in rooted_at(registry, root) if project.archived]
     return next((project for project in here if not name or text.key(name) == text.key(project.name)), None)
 
 
@@ -113,10 +113,8 @@ def _adopt(checkout: Checkout) -> None:
     with suppress(GitError, StateError):
         if held and trusted_tips(checkout.git, named_branches()):
             names = sorted({entry.file for entry in held})
-            blobs = objects.blobs_of(checkout.git, [str(Path(checkout.store.path, name)) for name in names])
-            unknown = {
-                name for name, known in zip(names, objects.resolve(checkout.git, blobs), strict=True) if not known
-            }
+            blobs = objects.known_blobs(checkout.git, [str(Path(checkout.store.path, name)) for name in names])
+            unknown = {name for name, known in zip(names, blobs, strict=True) if not known}
             held = [entry for entry in held if entry.file in unknown]
         if held:
             intake.accept(checkout, held)

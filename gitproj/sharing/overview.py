@@ -114,10 +114,6 @@ def _first(texts: Iterable[str]) -> str:
     return next(filter(None, texts), "")
 
 
-def unpublished(checkout: Checkout, memory: Memory) -> publish.Waiting:
-    return publish.unpublished(checkout, memory)
-
-
 def overview(project: Registered) -> Overview:
     """Of the project's root and its worktrees together. An entry that several of them hold counts once."""
     if not project.is_at_root():

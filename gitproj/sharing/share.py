@@ -154,7 +154,3 @@ def _missed_a_commit(checkout: Checkout) -> bool:
         return False
     seen, _, tip = mark.partition(" ")
     return hooks.committed_since(checkout.git, tip, but_for_one=seen == _Seen.RAN)
-
-
-def unwired_events(checkout: Checkout) -> list[str]:
-    return [hook.event for hook in hooks.hooks_of(checkout.require_repo()) if _problem_of(checkout, hook)]

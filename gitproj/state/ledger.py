@@ -10,7 +10,7 @@ from typing import Any
 
 from gitproj import clock
 from gitproj.state.database import Database
-from gitproj.store.entry import Entry, fingerprint, text_print
+from gitproj.store.entry import Entry, fingerprint, seal, text_print
 
 _SCHEMA = """
 CREATE TABLE tokens (token PRIMARY KEY) WITHOUT ROWID;
@@ -27,7 +27,7 @@ def ledger_path(common_dir: str) -> str:
 
 
 class Ledger(Database):
-    MIGRATIONS = (_SCHEMA,)
+    MIGRATIONS = (_SCHEMA, "CREATE TABLE strangers (seal PRIMARY KEY) WITHOUT ROWID")
     # Each user's own records wait for the disk, and fill a new ledger again.
     DURABLE = False
 
@@ -53,13 +53,21 @@ class Ledger(Database):
     # Entries that were written or accepted here.
 
     def note_written(self, entries: Iterable[Entry]) -> None:
-        self.note_fingerprints((entry.id, fingerprint(entry)) for entry in entries)
+        self.note_fingerprints((entry.id, seal(entry)) for entry in entries)
 
     def note_fingerprints(self, rows: Iterable[tuple[str, str]]) -> None:
         self.run_each("REPLACE INTO written VALUES (?, ?)", rows)
 
     def fingerprints_of(self, entry_id: str) -> list[str]:
         return self.column("SELECT fingerprint FROM written WHERE id = ?", entry_id)
+
+    # A stranger's entries in files that gitproj rewrote, after which git can no longer tell where they came from.
+
+    def note_strangers(self, entries: Iterable[Entry]) -> None:
+        self.run_each("REPLACE INTO strangers VALUES (?)", [(seal(entry),) for entry in entries])
+
+    def strangers(self) -> set[str]:
+        return set(self.column("SELECT seal FROM strangers"))
 
     # Entries that were taken back.
 

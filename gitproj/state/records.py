@@ -9,7 +9,7 @@ from typing import Any
 
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
-from gitproj.store.entry import Entry, fingerprint
+from gitproj.store.entry import Entry, seal
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS copies (checkout, name, data, PRIMARY KEY (checkout, name));
@@ -40,11 +40,8 @@ class Records(Database):
     # Entries written or accepted here.
 
     def accept(self, entries: Iterable[Entry]) -> None:
-        rows = [(fingerprint(e), e.id, e.session if e.automatic else "", e.turn, e.at, e.commit) for e in entries]
+        rows = [(seal(e), e.id, e.session if e.automatic else "", e.turn, e.at, e.commit) for e in entries]
         self.run_each("REPLACE INTO written VALUES (?, ?, ?, ?, ?, ?)", rows)
-
-    def is_accepted(self, entry: Entry) -> bool:
-        return bool(self.rows("SELECT 1 FROM written WHERE fingerprint = ?", fingerprint(entry)))
 
     def fingerprints_of(self, entry_id: str) -> list[str]:
         return self.column("SELECT fingerprint FROM written WHERE id = ?", entry_id)
@@ -52,8 +49,9 @@ class Records(Database):
     def fingerprints(self) -> list[tuple[str, str]]:
         return self.rows("SELECT id, fingerprint FROM written")
 
-    def has_copy(self, checkout: str, name: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM copies WHERE checkout = ? AND name = ?", checkout, name))
+    def copy_of(self, checkout: str, name: str) -> bytes | None:
+        data: bytes | None = self.value("SELECT data FROM copies WHERE checkout = ? AND name = ?", checkout, name)
+        return data
 
     def written_by(self, session: str) -> list[tuple[str, str]]:
         """(id, turn) of the session's automatic entries, on whichever branch they are now."""
@@ -63,7 +61,10 @@ class Records(Database):
         """The commit on which the oldest of these entries was recorded. Empty unless all were written here."""
         found = [self.rows("SELECT at, head FROM written WHERE id = ?", entry_id) for entry_id in ids]
         places = [place for rows in found for place in rows]
-        return min(places)[1] if places and all(found) and all(head for _, head in places) else ""
+        if not (places and all(found) and all(head for _, head in places)):
+            return ""
+        _, oldest = min(places)
+        return str(oldest)
 
     # Who wrote where, and when. Manual entries count under the session "".
 
@@ -78,14 +79,10 @@ class Records(Database):
             )
 
     def last_stamp(self) -> str:
-        return self.column("SELECT max(at) FROM activity")[0] or ""
+        return self.value("SELECT max(at) FROM activity") or ""
 
     def last_automatic_stamp(self) -> str:
-        return self.column("SELECT max(at) FROM activity WHERE session != ''")[0] or ""
-
-    def latest_session(self, checkout: str) -> str | None:
-        sql = "SELECT session FROM activity WHERE checkout = ? AND session != '' ORDER BY at DESC LIMIT 1"
-        return next(iter(self.column(sql, checkout)), None)
+        return self.value("SELECT max(at) FROM activity WHERE session != ''") or ""
 
     def last_turn(self, session: str) -> str | None:
         return next(iter(self.column("SELECT turn FROM last_turns WHERE session = ?", session)), None)
@@ -106,7 +103,7 @@ class Records(Database):
         self.run("DELETE FROM deferred WHERE session = ? AND turn = ?", session, turn)
 
     def checklist(self, session: str) -> Any:
-        return json.loads(next(iter(self.column("SELECT items FROM checklists WHERE session = ?", session)), "{}"))
+        return json.loads(self.value("SELECT items FROM checklists WHERE session = ?", session) or "{}")
 
     def save_checklist(self, session: str, items: object) -> None:
         self.run("REPLACE INTO checklists VALUES (?, ?)", session, json.dumps(items))
@@ -126,7 +123,7 @@ class Records(Database):
     # Results that are slow to work out again.
 
     def memo(self, name: str) -> Any:
-        return json.loads(next(iter(self.column("SELECT value FROM memos WHERE name = ?", name)), "null"))
+        return json.loads(self.value("SELECT value FROM memos WHERE name = ?", name) or "null")
 
     def save_memo(self, name: str, value: object) -> None:
         self.run("REPLACE INTO memos VALUES (?, ?)", name, json.dumps(value))

@@ -30,6 +30,8 @@ class Registered(NamedTuple):
     anchor: str = ""
     # False after `share on --no-log`.
     share_log: bool = True
+    # It was archived only because another checkout took its path, so it comes back if it turns up elsewhere.
+    displaced: bool = False
 
     def is_at_root(self) -> bool:
         """False once the root has moved, or has lost its `.ankita/`."""
@@ -92,11 +94,19 @@ class Registry:
 
 def _project(row: Any, number: int) -> Registered:
     try:
-        get = row.get
         project = Registered(
-            row["id"], row["name"], row["root"], row["token"], bool(get("archived")), bool(get("share")),
-            get("git_dir") or "", get("prefix") or "", get("anchor") or "", get("share_log") is not False,
-        )  # fmt: skip
+            id=row["id"],
+            name=row["name"],
+            root=row["root"],
+            token=row["token"],
+            archived=bool(row.get("archived")),
+            share=bool(row.get("share")),
+            git_dir=row.get("git_dir") or "",
+            prefix=row.get("prefix") or "",
+            anchor=row.get("anchor") or "",
+            share_log=row.get("share_log") is not False,
+            displaced=bool(row.get("displaced")),
+        )
         # The id and the token become names of folders.
         if (project.id + project.token).isalnum() and project.name.strip() and os.path.isabs(project.root):
             return project

@@ -31,6 +31,7 @@ AUTO_WORKLOG = "auto-worklog"
 AUTO_TODO = "auto-todo"
 AUTO_EXTRACTED = "auto-consolidation"
 AUTO_ASSISTANT = "auto-assistant"
+_OWN_TAGS = (AUTO_WORKLOG, AUTO_TODO, AUTO_EXTRACTED, AUTO_ASSISTANT)
 
 PRIORITIES = range(5)
 MAX_ID = 200
@@ -101,7 +102,7 @@ class Entry(NamedTuple):
     personal: bool = False
     # A person has insisted that this text holds no secret.
     verbatim: bool = False
-    # The hash that the first release gave a log line, kept so that writing the line again changes nothing.
+    # The hash that the first release gave a log line or a decision, kept so that writing it again changes nothing.
     format1_hash: str = ""
 
     # The rest is not stored. A view fills it in.
@@ -215,12 +216,20 @@ def derived_id(*parts: str) -> str:
 
 
 def fingerprint(entry: Entry) -> str:
-    """Stands for an entry's id and all that it says, so that someone else's edit is not taken for what was accepted."""
+    """Stands for an entry's id and all that it says."""
     said = [entry.text, entry.why, entry.description, entry.replaces, entry.closes, str(entry.pinned), *entry.paths]
     # The first release stored fingerprints of the fields above. These count only when set, so that those still match.
     later = ("done", "hides", "also_replaces", "withdrawn", "priority", "in_progress", "ref")
     said += [f"{name}={value}" for name in later if (value := getattr(entry, name)) != Entry._field_defaults[name]]
     return derived_id(entry.id, entry.kind, *said)
+
+
+def seal(entry: Entry) -> str:
+    """Like the fingerprint, but also of every other key in which someone could put words for a model."""
+    # A comment makes an entry manual, and does not make it someone else's.
+    tag = "" if entry.source_kind in _OWN_TAGS else entry.source_kind
+    about = (entry.branch, entry.commit, entry.session, entry.turn, tag, entry.outcome, entry.extra)
+    return derived_id(fingerprint(entry), *about)
 
 
 def text_print(entry: Entry) -> str:

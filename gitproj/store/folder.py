@@ -66,8 +66,8 @@ class Store:
             found = int(items[0].value["format"]) if items else FORMAT
         except FileNotFoundError:
             return
-        except (ValueError, KeyError, TypeError) as error:
-            raise BadFile(f"{path} does not give a format ({error})", f"make it say `format: {FORMAT}`") from None
+        except ValueError, KeyError, TypeError:  # their messages quote the file, which may be a stranger's
+            raise BadFile(f"{path} does not give a format", f"make it say `format: {FORMAT}`") from None
         if found > FORMAT:
             raise BadFile(f"{path} says format {found}, which is newer than this gitproj reads", "upgrade gitproj")
 

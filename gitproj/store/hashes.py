@@ -22,6 +22,14 @@ def _said(entry: Entry, text: str) -> list[str]:
     return [text, entry.why, entry.description, "pinned" if entry.pinned else "", "done" if entry.done else ""]
 
 
+def _links(entry: Entry) -> list[str]:
+    links = [f"ref={entry.ref}#{entry.order}"] if entry.ref or entry.order else []
+    # For a decision even if it replaces none, so that this is never the first release's hash.
+    if entry.kind == Kind.DECISION or entry.replaces:
+        links.append(f"replaces={' '.join(entry.replaced_ids)}")
+    return links
+
+
 def content_hash(entry: Entry) -> str:
     """Changes when a person edits what is stored of an automatic entry."""
     return _crc(
@@ -34,13 +42,17 @@ def content_hash(entry: Entry) -> str:
             entry.withdrawn,
             "personal" if entry.personal else "",
             *entry.paths,
+            *_links(entry),
         ]
     )
 
 
 def format1_hash(entry: Entry) -> str:
-    """The first release hashed a log line's sentence. Its wording then is frozen here."""
-    if entry.kind != Kind.WORKLOG:
+    """The first release left out what a decision replaces, and hashed a log line's sentence, as it was worded then."""
+    if entry.kind == Kind.DECISION:
+        later = (entry.also_replaces, entry.withdrawn, entry.paths, entry.ref, entry.order, entry.personal)
+        return "" if any(later) else _crc(_said(entry, entry.text))
+    if entry.kind != Kind.WORKLOG or entry.replaces:
         return ""
     wording = " · ".join(filter(None, [entry.outcome, f"{entry.file_count} file(s)", ", ".join(entry.paths[:5])]))
     return _crc(_said(entry, stored_text(entry) or texts.cut(wording, 400)))

@@ -69,6 +69,23 @@ class _Fields:
             raise ValueError("a path holds `../`")
         return paths
 
+    def places(self, name: str) -> tuple[str, ...]:
+        """Paths that a person may have typed."""
+        value = self.rest.get(self._spelled.get(name, name))
+        if isinstance(value, Bare) and (value.isdecimal() or value.lower() in (*ON, *OFF)):
+            raise ValueError(f"`{name}` must be a list of paths")
+        return self.paths(name)
+
+    def reason(self, name: str) -> str:
+        if (value := self.text(name)).strip().lower() in (*OFF, "n", "none"):
+            raise ValueError(f"`{name}` gives no reason")
+        return value
+
+    def checksum(self, name: str) -> str:
+        if not re.fullmatch("[0-9a-f]{8}", value := self.text(name)):
+            raise ValueError(f"`{name}` is not gitproj's")
+        return value
+
     def if_valid[T](self, read: Callable[[str], T], name: str, default: T) -> T:
         """For a key that the first release did not know: what a person typed under it then stays their own key."""
         spelled = self._spelled.get(name)
@@ -119,13 +136,13 @@ def _of_its_kind(entry: Entry, got: _Fields) -> Entry:
         entry = entry._replace(priority=priority, in_progress=got.if_valid(got.flag, "in_progress", False))
     elif entry.kind == Kind.DECISION:
         also_replaces = got.if_valid(got.texts, "also_replaces", entry.also_replaces)
-        entry = entry._replace(also_replaces=also_replaces, withdrawn=got.if_valid(got.text, "withdrawn", ""))
+        entry = entry._replace(also_replaces=also_replaces, withdrawn=got.if_valid(got.reason, "withdrawn", ""))
     return entry._replace(
-        paths=got.if_valid(got.paths, "paths", ()),
+        paths=got.if_valid(got.places, "paths", ()),
         ref=got.if_valid(got.text, "ref", ""),
         order=got.if_valid(lambda name: got.number(name, _ANY_NUMBER), "order", None) or 0,
         personal=got.if_valid(got.flag, "personal", False),
-        verbatim=got.if_valid(got.text, "verbatim", "") == verbatim_hash(entry),
+        verbatim=got.if_valid(got.checksum, "verbatim", "") == verbatim_hash(entry),
     )
 
 
@@ -159,7 +176,9 @@ def entry_from(value: Any, kind: Kind, default_at: str) -> tuple[Entry, int]:
     if stored_hash and stored_hash != content_hash(entry):
         untouched = stored_hash == format1_hash(entry) and entry.automatic
         entry = entry._replace(format1_hash=stored_hash) if untouched else entry._replace(source_kind="")
-    if got.rest:  # only a person adds a key
+    # Only a person adds a key. A closing has no words of its own, and so no hash.
+    has_words = entry.text or entry.why or entry.description or entry.replaces or entry.pinned or entry.done
+    if got.rest or source.rest or (entry.closes and has_words and not stored_hash):
         entry = entry.as_manual()
     in_unknown: list[str] = []
     extra = json.dumps(_unknown("", got.rest, in_unknown)) if got.rest else ""
@@ -181,10 +200,19 @@ def _comments(text: str) -> dict[int, str]:
     return found
 
 
-def _commented(items: list[Item], lines: list[int]) -> set[int]:
-    """The numbers of the items that these lines are in or above. A line below them all goes with the last."""
+def _commented(items: list[Item], lines: list[str], numbers: list[int]) -> set[int]:
+    """The numbers of the items that these lines are in or above, or are indented under.
+
+    A line below them all goes with the last.
+    """
     ends = [item.end for item in items]
-    return {min(bisect_right(ends, line), len(items) - 1) for line in lines}
+    found = set()
+    for number in numbers:
+        below = bisect_right(ends, number)
+        is_between = 0 < below < len(items) and number < items[below].start
+        is_under = below == len(items) or (is_between and lines[number].startswith((" ", "\t")))
+        found.add(below - 1 if is_under else below)
+    return found
 
 
 def _entries(name: str, text: str, default_at: str) -> tuple[list[Entry], int]:
@@ -192,7 +220,7 @@ def _entries(name: str, text: str, default_at: str) -> tuple[list[Entry], int]:
     if len(items) > MAX_ENTRIES:
         raise ValueError(f"holds {len(items):,} entries; the limit for one file is {MAX_ENTRIES:,}")
     comments = _comments(text)
-    commented = _commented(items, list(comments))
+    commented = _commented(items, text.split("\n"), list(comments)) if comments else ()
     entries, secrets = [], redact("\n".join(comments.values()))[1] if comments else 0
     for number, item in enumerate(items):
         try:

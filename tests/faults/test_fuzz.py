@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from gitproj import GitprojError
 from gitproj.assistants import registry
 from gitproj.errors import BadFile
-from gitproj.git.history import parse_raw_log
-from gitproj.serve.githook import pushed_revisions
+from gitproj.git.history import parse_raw
+from gitproj.git.remotes import read_push
+from gitproj.git.run import Git
 from gitproj.session.lifecycle import handle
 from gitproj.session.transcript import read_transcript
 from gitproj.state import failures
@@ -156,10 +157,16 @@ def test_transcripts(work, host):
 
 
 @fuzz
-@given(
-    st.lists(st.text(":0a1 \n.AM/", max_size=20) | st.sampled_from([":100644 100644 0a 1b M", ".a/x", "r 1a r 00\n"]))
-)
-def test_gits_output(fields):
-    for deleted in (False, True):
-        assert all(f".a/{version.name}" in fields for version in parse_raw_log(fields, ".a/", deleted=deleted))
-    assert all(word.isalnum() or word in ("--not", "--remotes") for word in pushed_revisions("".join(fields)))
+@given(st.lists(st.text("0a1 \n.AM/", max_size=20) | st.sampled_from([":100644 100644 0a 1b M", ".a/x"])))
+def test_gits_raw_log(fields):
+    assert all(f".a/{step.name}" in fields for step in parse_raw(fields, ".a/"))
+
+
+def test_what_git_gives_the_push_hook(repo):
+    @settings(max_examples=30)
+    @given(st.lists(st.text("-0a1 \n./", max_size=20) | st.sampled_from(["r 1a r 00\n", "r --all r 1a\n"])))
+    def check(lines):
+        push = read_push(Git(str(repo.path)), "origin", "url", "".join(lines))
+        assert all(commit.isalnum() for commit in push.sent + push.there)
+
+    check()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gitproj import clock
 from gitproj.memory import revise, scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.trust import is_written_here
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind, fingerprint, text_print
 from gitproj.store.render import entry_file
@@ -126,7 +127,7 @@ class _Plan:
 
     def _was_written_here(self, entry: Entry) -> bool:
         checkout = self.checkout
-        return fingerprint(entry) in checkout.ledger.fingerprints_of(entry.id) or checkout.records.is_accepted(entry)
+        return is_written_here(checkout, entry)
 
     def _without_borrowed_verbatim(self, entry: Entry) -> Entry:
         """Anyone can write `verbatim` into an export. It counts only for the very words that this project has held."""
