@@ -50,6 +50,7 @@ _SHOWN_IF_SET = (
     "held",
     "left_over",
     "worktree",
+    "began_with",
     "subject",
     "author",
 )
@@ -114,6 +115,8 @@ class Entry(NamedTuple):
     worktree: str = ""
     prompt: str = ""
     reply: str = ""
+    # The earlier request that a turn's short prompt, such as "go on", carried on.
+    began_with: str = ""
     # Of the commit that brought a teammate's log line.
     subject: str = ""
     author: str = ""

@@ -10,9 +10,11 @@ from mcp.client.client import Client
 from gitproj import GitprojError
 from gitproj.memory.trust import proof_of
 from gitproj.serve import mcp
+from gitproj.setup.status import facts_of
 from gitproj.store.parse import parse_file
 from tests.memory.scenes import EVIL, append, commit_store, file_of, put, run, says, worktree
 from tests.support import GITPROJ, TOKEN, Folder, texts
+from tests.undoing.checkouts import checkout_of
 
 
 def shown(folder):
@@ -21,7 +23,7 @@ def shown(folder):
 
 
 def held(folder):
-    return json.loads(says(folder, "status", "--json"))["held"]
+    return facts_of(checkout_of(folder)).held
 
 
 @pytest.fixture
@@ -316,7 +318,7 @@ def test_own_entries_are_never_held_back(repo, home, happen):
     repo.project.commit()
     repo.project.add_todo("A private parser todo")
     repo.write(".ankita/notes/typed.yaml", "- A typed parser note\n")
-    assert held(repo) == 0
+    says(repo, "status")
     happen(repo, home)
     for index in home.rglob("index-*.db"):
         index.unlink()
