@@ -100,7 +100,11 @@ def _lay_out(checkout: Checkout) -> None:
 def _drop_originals_token(registry: Registry, checkout: Checkout) -> None:
     """A copy of a checkout brings it along."""
     for other in registry.projects:
-        if other.root != checkout.root and other.token in folder.tokens_at(checkout.root):
+        if (
+            other.id != checkout.project.id
+            and other.root != checkout.root
+            and other.token in folder.tokens_at(checkout.root)
+        ):
             checkout.store.remove_token(other.token)
             if other.git_dir != checkout.project.git_dir:
                 with suppress(StateError):

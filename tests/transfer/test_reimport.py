@@ -7,6 +7,7 @@ import pytest
 
 from gitproj.memory.checkout import Change
 from gitproj.memory.detect import detect
+from gitproj.memory.view import Memory, Scan
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import entry_file, fields
 from gitproj.transfer import export, importers
@@ -39,10 +40,11 @@ def said(folder):
 
 
 @pytest.fixture
-def upgraded(repo):
+def upgraded(work):
     """The samples as the first release imported them."""
-    shutil.copytree(FIXTURES / "imported-1", repo.store, dirs_exist_ok=True)
-    return repo
+    repo = Folder(work / "app").init()
+    shutil.copytree(FIXTURES / "imported-1", repo.store)
+    return repo.track()
 
 
 def test_an_import_by_the_first_release_is_completed_and_not_doubled(work, upgraded):
@@ -194,7 +196,7 @@ def test_exports_for_others_leave_out_what_is_personal_withdrawn_or_held_back(re
     bring(repo, export_of(repo, *entries))
     checkout = checkout_of(repo)
     memory = checkout.load()
-    memory.held = {"stranger"}
+    memory = Memory(Scan([entry._replace(held=entry.id == "stranger") for entry in memory.scan.entries]), set())
     assert export.as_markdown(checkout, memory) == "## Project memory: app\n\n### Open todos\n\n- [ ] Pack"
     assert len(export.as_json(checkout, memory)["entries"]) == len(entries)
     checkout.for_assistant = True
