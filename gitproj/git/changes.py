@@ -1,14 +1,20 @@
 """What git knows about the work of one turn: the dirty files, and the commits that were made."""
 
 import os
+import re
 
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git
+from gitproj.store import folder
 
 
 def dirty_paths(git: Git, prefix: str) -> dict[str, str]:
-    """The two status letters of each changed or untracked path under git's folder, relative to it."""
-    fields = git.fields("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ".")
+    """The two status letters of each changed or untracked path under git's folder, relative to it.
+
+    The memory is left out: it is no turn's work, and may be most of the files.
+    """
+    paths = (".", f":(exclude){folder.NAME}")
+    fields = git.fields("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
     return {field[3 + len(prefix) :].rstrip("/"): field[:2] for field in fields}
 
 
@@ -31,8 +37,8 @@ def reflog_size_at(repo: Repo, seconds: int) -> int | None:
     size = 0
     with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
         for line in file:
-            when = line.partition(b"\t")[0].split()[-2:][0]
-            if when.isdigit() and int(when) >= seconds:
+            when = re.search(rb" (\d+) [-+]\d{4}(?:\t|$)", line)
+            if when and int(when[1]) >= seconds:
                 break
             size += len(line)
     return size

@@ -16,8 +16,8 @@ def other_tops(repo: Repo) -> list[str]:
         with suppress(OSError), open(os.path.join(linked, name, "gitdir"), "rb") as file:
             pointer = os.fsdecode(file.readline(4096)).strip()
             tops.append(os.path.dirname(paths.resolve(os.path.join(linked, name, pointer))))
-    others = (repo_at(top) for top in tops if top != repo.top)
-    return [other.top for other in others if other and other.common_dir == repo.common_dir]
+    others = (repo_at(top) for top in tops if not paths.same_folder(top, repo.top))
+    return [other.top for other in others if other and paths.same_folder(other.common_dir, repo.common_dir)]
 
 
 def exclude(repo: Repo, folder: str) -> None:

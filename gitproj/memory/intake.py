@@ -44,7 +44,8 @@ def join_ledger(location: Location) -> None:
     if token in ledger.tokens():
         return
     if location.repo:
-        worktrees.exclude(location.repo, folder.NAME)
+        with suppress(OSError):
+            worktrees.exclude(location.repo, folder.NAME)
     with ledger.change():
         ledger.note_fingerprints(location.records.fingerprints())
         ledger.note_undone(location.undos.undone_ids())

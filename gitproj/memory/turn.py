@@ -84,14 +84,14 @@ def record(checkout: Checkout, turn: Turn) -> TurnResult:
 
 def own_paths(checkout: Checkout, files: Iterable[str]) -> list[str]:
     """Those of `files` that are this project's, relative to its root, once each."""
-    nested = tuple(nested_projects(checkout))
+    nested = tuple(map(texts.composed, nested_projects(checkout)))
     found = []
     for given in files:
         path = paths.inside(checkout.root, given) if len(given) <= MAX_PATH else None
-        if not path or path == "." or f"{path}/".startswith(nested):
+        if not path or path == "." or texts.composed(f"{path}/").startswith(nested):
             continue
-        parts = path.lower().split("/")
-        if folder.NAME not in parts and parts[0] != ".git":
+        first, *rest = path.lower().split("/")
+        if folder.NAME not in (first, *rest) and first != ".git":
             found.append(path)
     return list(dict.fromkeys(found))
 

@@ -9,6 +9,7 @@ from gitproj.memory import checklist
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Item, Side
 from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.following import Following
 from gitproj.memory.query import View
 from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, Entry, Kind, Source, sentence
 from gitproj.store.render import entry_file, log_file
@@ -48,6 +49,7 @@ class _Checklist:
         self.session = session
         self.work = work
         self.branch = Branch(checkout.git, checkout.repo, work.head.branch)
+        self.following = Following(checkout, session, self.branch, work.items)
 
     def _open_todos(self, text: str) -> list[Entry]:
         found = self.view.with_text(Kind.TODO, text)
@@ -57,18 +59,6 @@ class _Checklist:
 
     def plan(self, room: int = checklist.MAX_NEW_TODOS) -> checklist.Sync:
         return checklist.sync(self.checkout.records.checklist(self.session), self.work.items, self._open_todos, room)
-
-    def following(self) -> list[Entry]:
-        """The session's private steps that come along: to a branch made since, or to one where it lists them again."""
-        listed = {checklist.matching_key(item.text) for item in self.work.items if item.side == Side.OPEN}
-        found = [
-            step
-            for step in self.view.steps()
-            if step.session == self.session and self.branch.name and not self.branch.has(step)
-            if self.branch.is_newer_than(step.at) or checklist.matching_key(step.text) in listed
-        ]
-        published = self.checkout.index.tracked("todos") if found else ()
-        return [step for step in found if step.file not in published and not self.view.is_stale([step])]
 
 
 def _whole_view(checkout: Checkout) -> View:
@@ -87,7 +77,7 @@ def is_needed(checkout: Checkout, session: str, work: Work) -> bool:
     if checklist.has_open_items(seen) or checklist.has_moved(seen, work.items):
         todos = _Checklist(checkout, _whole_view(checkout), session, work)
         seen, add, close = todos.plan()
-        if add or close or todos.following():
+        if add or close or todos.following.here(todos.view) or todos.following.elsewhere():
             return True
     if work.items:
         # Played again later, this turn's checklist would look like a move backwards.
@@ -121,13 +111,15 @@ def _write_one(checkout: Checkout, view: View, session: str, work: Work, wait: f
             records.finish_turn(session, work.turn)
         return None
 
-    todos, source = _Checklist(checkout, view, session, work), Source(AUTO_TODO, session, work.turn)
+    todos = _Checklist(checkout, view, session, work)
+    source = Source(AUTO_TODO, session, work.turn)
+    if checklist.has_open_items(records.checklist(session)) and todos.following.bring_from_elsewhere(work.head, wait):
+        todos.view = _whole_view(checkout)
     # A turn that was killed halfway has written some of its steps.
     plan = todos.plan(checklist.MAX_NEW_TODOS - sum(entry.is_step for entry in own))
-    for step in todos.following():
+    for step in todos.following.here(todos.view):
         if step not in plan.close:
-            moved = checkout.new_entry(Kind.TODO, step.text, work.head)
-            change.replace(step.file, entry_file(step._replace(at=moved.at, branch=moved.branch, commit=moved.commit)))
+            change.replace(step.file, todos.following.moved(step, work.head))
     for text in plan.add:
         change.add(entry_file(checkout.new_entry(Kind.TODO, text, work.head, source)))
     closed_elsewhere = [todo for todo in plan.close if todo.worktree]

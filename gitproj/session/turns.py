@@ -45,8 +45,6 @@ def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> 
         visited=(),
         too_large=too_large,
     )
-    if current.project_name:  # so that commands in its shell mean that project too
-        current.save(pinned=project)
 
 
 def begin_if_unseen(current: Current) -> None:

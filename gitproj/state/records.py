@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS memos (name PRIMARY KEY, value)
 
 
 class Records(Database):
-    MIGRATIONS = (_SCHEMA,)
+    MIGRATIONS = (_SCHEMA, "CREATE INDEX activity_by_session ON activity (session)")
 
     def __init__(self, project_id: str) -> None:
         super().__init__(state_path("projects", project_id, "records.db"))
@@ -89,6 +89,9 @@ class Records(Database):
 
     def session_checkouts(self) -> dict[str, str]:
         return dict(self.rows("SELECT session, checkout FROM activity WHERE session != '' ORDER BY at"))
+
+    def checkouts_of(self, session: str) -> list[str]:
+        return self.column("SELECT checkout FROM activity WHERE session = ?", session)
 
     def checkouts_active_since(self, at: str) -> list[str]:
         return self.column("SELECT checkout FROM activity WHERE at > ? GROUP BY checkout ORDER BY max(at) DESC", at)

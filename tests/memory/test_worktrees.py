@@ -129,6 +129,21 @@ def test_a_turn_that_enters_a_worktree(work, repo, comes_back):
     assert other.logged() == []
 
 
+def test_steps_follow_their_session_into_a_worktree_and_back(work, repo):
+    repo.turn("s", "1", todo=["First", "Second", "Third"])
+    repo.turn("another", "1", todo=["Stays"])
+    side = worktree(repo, work / "side")
+    side.turn("s", "2", done=["First"])
+    assert texts(side.project.todos()) == ["Second", "Third"]
+    assert texts(repo.project.todos(all=True)) == ["Stays"]
+    repo.turn("s", "3", done=["Second"])
+    assert texts(side.project.todos()) == ["Third"]
+    assert says(repo, "restore") == "nothing is missing\n"
+    repo.project.undo("s")
+    assert side.entry_files() == {}
+    assert texts(repo.project.todos(all=True)) == ["Stays"]
+
+
 def test_a_turn_whose_worktree_is_removed_before_it_ends(repo, side):
     side.prompt("1")
     side.commit("inside.py")
