@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Mapping
 
-from gitproj.errors import GitError
+from gitproj.errors import GitError, describe
 from gitproj.process import command_line, find_program, kill_tree, start_tree
 
 COMMAND_SECONDS = 20.0
@@ -71,7 +71,7 @@ class Git:
                 stderr=subprocess.PIPE,
             )
         except OSError as error:
-            raise GitError(f"cannot run git: {error.filename}: {error.strerror}", "install git, or fix PATH") from None
+            raise GitError(f"cannot run git: {describe(error)}", "install git, or fix PATH") from None
         with process:
             try:
                 output, complaint = process.communicate(stdin, None if interactive else seconds)

@@ -70,8 +70,9 @@ def _append(project: str, doing: str, cause: str, traceback: str) -> None:
     failure = Failure(clock.now(), project, doing, _without_secrets(cause, MAX_CAUSE), traceback)
     with suppress(OSError):
         make_private_folder(state_path())
-        if os.path.exists(path()) and os.path.getsize(path()) > MAX_BYTES:
-            os.replace(path(), path() + ".old")
+        with suppress(OSError):  # there is none yet, or on Windows a reader has it open
+            if os.path.getsize(path()) > MAX_BYTES:
+                os.replace(path(), path() + ".old")
         with open(path(), "a", encoding="utf-8") as file:
             file.write(json.dumps(failure) + "\n")
 

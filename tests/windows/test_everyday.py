@@ -29,15 +29,20 @@ def test_demo_runs_and_leaves_nothing(work):
 
 def test_a_hooked_turn_recalls_is_logged_and_is_undone(repo, home):
     repo.cli("install", "claude")
+    repo.project.add_decision(DECISION, why="There is no login")
+    repo.project.add_decision("Sockets close in reverse order", on=["src\\net"])
+    # Newer decisions, which leave no room in the brief for those two.
+    fillers = (f"- text: Report {number} is printed on paper of size {number}\n" for number in range(150))
+    repo.write(".ankita/decisions/reports.yaml", "".join(fillers))
+    decisions = texts(repo.project.decisions())
 
     def hook(event, **more):
         payload = json.dumps(repo.payload(event, prompt_id="t1", **more), ensure_ascii=False)
         return str(json.loads(repo.run(*installed_hook(home), stdin=payload).stdout or "{}"))
 
-    assert "gitproj project: app" in hook("SessionStart", source="startup")
-    # Added after the brief, so that only recall can bring them.
-    repo.project.add_decision(DECISION, why="There is no login")
-    repo.project.add_note("Sockets close in reverse order", on=["src\\net"])
+    brief = hook("SessionStart", source="startup")
+    assert "gitproj project: app" in brief
+    assert DECISION not in brief
     assert DECISION in hook("UserPromptSubmit", prompt="Make the web server bind to 0.0.0.0")
     edited = repo.write("src/net/café.py")
     assert "Sockets close" in hook("PostToolUse", tool_name="Write", tool_input={"file_path": str(edited)})
@@ -47,7 +52,7 @@ def test_a_hooked_turn_recalls_is_logged_and_is_undone(repo, home):
 
     repo.cli("undo")
     assert repo.logged() == []
-    assert texts(repo.project.decisions()) == [DECISION]
+    assert texts(repo.project.decisions()) == decisions
     assert failures.recent("") == []
 
 
@@ -78,7 +83,7 @@ def test_a_worktree_has_the_private_entries_and_its_own_turns(repo, work):
     repo.project.add_note("Money is stored in cents", pin=True)
     repo.git("worktree", "add", "-q", "-b", "side", work / "side tree")
     side = Folder(work / "side tree")
-    assert "Money is stored in cents" in side.told("SessionStart")
+    assert texts(side.project.notes()) == ["Money is stored in cents"]
     side.turn("s", "1", files=["src\\a.py"])
     assert side.logged() == [["src/a.py"]]
     assert not list(repo.store.glob("log/*"))
