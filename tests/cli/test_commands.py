@@ -119,8 +119,11 @@ def test_the_demo_leaves_nothing_behind(work):
     scratch = Folder(work / "tmp")
     before = tree(work)
     said = Folder(work).out("demo", env={"TMPDIR": str(scratch.path)})
-    assert "undid 5 automatic entries" in said
-    assert "The user asked: Test them" in said
+    assert "undid 4 automatic entries" in said
+    assert "The user asked: Now fix the rounding" in said
+    recalled, _, why = said.partition("0.0.0.0")[2].partition("gitproj why")
+    assert "binds to localhost | why: there is no login" in recalled
+    assert "Serve the cart as a page" in why
     assert tree(work) == before
 
 
