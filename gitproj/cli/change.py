@@ -6,11 +6,11 @@ import typer
 
 from gitproj.cli import common, completion, output, saving
 from gitproj.cli.common import Json
+from gitproj.cli.refs import chosen, to_remove
 from gitproj.cli.saving import REF_HELP, Verbatim
-from gitproj.cli.todo import LeftOver, chosen, priority_of
+from gitproj.cli.todo import LeftOver, priority_of
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved
-from gitproj.recall.search import lookup
 from gitproj.store.entry import Entry
 from gitproj.undoing import edits
 from gitproj.undoing.removing import remove_shown
@@ -54,7 +54,7 @@ def edit(
         in_progress=in_progress,
         verbatim=verbatim,
     )
-    saving.report([saved], json, "edited", "unchanged:")
+    saving.report(checkout, [saved], json, "edited", "unchanged:")
     saving.warn_of_overflow(checkout, saved.entry)
     _warn_of_commits(checkout, [entry])
 
@@ -69,7 +69,7 @@ def keep(
     """Make automatic entries yours, so undo leaves them; or accept ones that are held back."""
     checkout = common.checkout(writes=True)
     kept = [edits.keep(checkout.owner_of(entry), entry.id) for entry in chosen(checkout, refs, left_over)]
-    saving.report(kept, json, "kept", "already yours:")
+    saving.report(checkout, kept, json, "kept", "already yours:", several=left_over or len(refs or ()) > 1)
 
 
 def rm(
@@ -78,9 +78,10 @@ def rm(
 ) -> None:
     """Delete entries for good. With a log line goes what was asked and answered in its turn."""
     checkout = common.checkout(writes=True)
-    found = {entry.id: entry for entry in (lookup(checkout, ref) for ref in refs)}
-    saving.report([Saved(remove_shown(checkout, entry)) for entry in found.values()], json, "removed")
-    _warn_of_commits(checkout, list(found.values()))
+    found = to_remove(checkout, refs)
+    removed = [Saved(remove_shown(checkout, entry)) for entry in found]
+    saving.report(checkout, removed, json, "removed", several=len(refs) > 1)
+    _warn_of_commits(checkout, found)
 
 
 def _warn_of_commits(checkout: Checkout, changed: list[Entry]) -> None:

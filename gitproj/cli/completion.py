@@ -9,7 +9,7 @@ from gitproj import text
 from gitproj.cli import common, output
 from gitproj.memory.checkout import Checkout
 from gitproj.state.registry import Registry
-from gitproj.store.entry import Entry
+from gitproj.store.entry import Entry, Kind
 
 _HELP_WIDTH = 60
 _MOST = 200
@@ -19,19 +19,19 @@ type Offer = tuple[str, str]
 
 
 def entries(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    return _offer(incomplete, lambda: _ids(_checkout(ctx).load().entries()))
+    return _offer(incomplete, lambda: _ids(_checkout(ctx).view().entries()))
 
 
 def open_todos(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    return _offer(incomplete, lambda: _ids(_checkout(ctx).load().open_todos()))
+    return _offer(incomplete, lambda: _ids(_checkout(ctx).view().standing(Kind.TODO)))
 
 
 def closed_todos(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    return _offer(incomplete, lambda: _ids([entry for entry in _checkout(ctx).load().entries() if entry.done]))
+    return _offer(incomplete, lambda: _ids([entry for entry in _checkout(ctx).view().entries(Kind.TODO) if entry.done]))
 
 
 def decisions(ctx: typer.Context, incomplete: str) -> list[Offer]:
-    return _offer(incomplete, lambda: _ids(_checkout(ctx).load().standing_decisions()))
+    return _offer(incomplete, lambda: _ids(_checkout(ctx).view().standing(Kind.DECISION)))
 
 
 def sessions(ctx: typer.Context, incomplete: str) -> list[Offer]:
@@ -41,7 +41,7 @@ def sessions(ctx: typer.Context, incomplete: str) -> list[Offer]:
 def entries_and_sessions(ctx: typer.Context, incomplete: str) -> list[Offer]:
     def find() -> Iterable[Offer]:
         checkout = _checkout(ctx)
-        return [*_ids(checkout.load().entries()), *_sessions(checkout)]
+        return [*_ids(checkout.view().entries()), *_sessions(checkout)]
 
     return _offer(incomplete, find)
 

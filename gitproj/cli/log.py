@@ -1,7 +1,8 @@
 """Commands that list what sessions did."""
 
 import os
-from typing import Annotated
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,13 +13,19 @@ from gitproj.errors import GitprojError
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import in_project
+from gitproj.memory.excerpts import start_of
 from gitproj.memory.requests import with_requests
 from gitproj.memory.view import LOG_LINES, oldest_first
+from gitproj.recall.history import known_sessions
 from gitproj.recall.search import all_lines
 from gitproj.store.entry import Entry
 
+if TYPE_CHECKING:
+    from gitproj.sharing.overview import SessionSummary
+
 _NO_TURNS = "No turns are recorded yet. Each turn that changes files adds a line; `gitproj status` shows what is wired."
 _REQUEST = 100
+_SHORTEST_ID = 8
 
 
 def log(
@@ -49,10 +56,9 @@ def log(
     lines = _lines(checkout, start, whole=bool(everything or path or session or since))
     empty = "No turn changed files in that time." if since else _NO_TURNS
     if session:
-        from gitproj.recall.history import sessions_starting_with
         from gitproj.undoing.plan import by_prefix
 
-        known = {line.session for line in lines} | sessions_starting_with(checkout, session)
+        known = {line.session for line in lines} | known_sessions(checkout)
         session = by_prefix(session, known, "session")
         lines = [line for line in lines if line.session == session]
         empty = "That session has no log lines."
@@ -65,17 +71,19 @@ def log(
 
 def _lines(checkout: Checkout, start: str, *, whole: bool) -> list[Entry]:
     view = checkout.view()
-    return [line for line in (oldest_first(all_lines(checkout, view)) if whole else view.log()) if line.at >= start]
+    lines = oldest_first(all_lines(checkout, view)) if whole else view.log()
+    return [line for line in lines if line.at >= start]
 
 
 def _log_of_all(start: str, everything: bool, json: bool) -> None:
     """With the lines of every worktree, since that is where a day's work is."""
+    is_whole = everything or bool(start)
     by_project: dict[str, list[Entry]] = {}
     for checkout in common.every_checkout():
         places = [checkout, *map(checkout.sibling, checkout.other_roots())]
-        lines = {line.id: line for place in places for line in _lines(place, start, whole=everything or bool(start))}
-        newest = oldest_first(lines.values())[0 if everything or start else -LOG_LINES :]
-        by_project[checkout.project.name] = with_requests(checkout, newest)
+        lines = {line.id: line for place in places for line in _lines(place, start, whole=is_whole)}
+        listed = oldest_first(lines.values())
+        by_project[checkout.project.name] = with_requests(checkout, listed if is_whole else listed[-LOG_LINES:])
     if json:
         shown = [line.as_json() | {"project": name} for name, lines in by_project.items() for line in lines]
         return output.as_json(sorted(shown, key=lambda line: line["at"]))
@@ -101,18 +109,33 @@ def sessions(
         return output.as_json([summary.as_json() for summary in found])
     if not found:
         return output.say("No session has written here yet. `gitproj status` shows which assistants are wired.")
+    if turns:
+        return _show_turns(checkout, found)
+    names = {summary.session: summary.session for summary in found}
+    if common.on_terminal():
+        names = _shortened({*names, *known_sessions(checkout)})
     rows = [("session", "by", "branch", "last wrote", "turns", "entries", "first request")]
     for summary in found:
-        entries, request = summary.entries, text.cut(summary.request, _REQUEST)
-        counts = (str(len(summary.turns)), str(len(entries)))
-        rows.append(
-            (summary.session, summary.who or "-", summary.branch or "-", clock.age(entries[-1].at), *counts, request)
-        )
-        if turns:
-            about = ", ".join(filter(None, [summary.who, summary.branch, text.count(len(entries), "entry")]))
-            output.say(f"session {summary.session} ({about})", "bold")
-            for turn, written in summary.turns.items():
-                output.say(f"  turn {turn}")
-                output.show_entries(with_requests(checkout, written), kinds=True, indent="    ")
-    if not turns:
-        output.table(rows)
+        about = (names[summary.session], summary.who or "-", summary.branch or "-", clock.age(summary.entries[-1].at))
+        counts = (str(len(summary.turns)), str(len(summary.entries)))
+        rows.append((*about, *counts, start_of(summary.request, _REQUEST)))
+    return output.table(rows)
+
+
+def _shortened(sessions: set[str]) -> dict[str, str]:
+    """A UUID would leave the request no room, so it is cut to a start that no other session has."""
+    lengths = dict.fromkeys(sessions, _SHORTEST_ID)
+    for earlier, later in pairwise(sorted(sessions)):
+        while earlier.startswith(later[: lengths[later]]):
+            lengths[later] += 1
+        lengths[earlier] = max(lengths[earlier], lengths[later])
+    return {name: name[:length] if len(name) > 2 * _SHORTEST_ID else name for name, length in lengths.items()}
+
+
+def _show_turns(checkout: Checkout, found: list[SessionSummary]) -> None:
+    for summary in found:
+        about = ", ".join(filter(None, [summary.who, summary.branch, text.count(len(summary.entries), "entry")]))
+        output.say(f"session {summary.session} ({about})", "bold")
+        for turn, written in summary.turns.items():
+            output.say(f"  turn {turn}")
+            output.show_entries(written, kinds=True, indent="    ")

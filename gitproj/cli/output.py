@@ -4,13 +4,14 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 import typer
 
 from gitproj import clock, text
 from gitproj.cli.wrapping import width, wrap
+from gitproj.memory.excerpts import start_of
 from gitproj.store.entry import Entry, Kind
 
 AUTOMATIC = "*"
@@ -73,7 +74,7 @@ def said(entry: Entry, *, box: bool = True, whole: bool = False) -> str:
     """What the entry says, on one line, with its marks. Long texts are cut unless they are wanted `whole`."""
 
     def line(value: str, limit: int) -> str:
-        return text.one_line(value) if whole else text.cut(text.one_line(value), limit)
+        return text.one_line(value) if whole else start_of(text.one_line(value), limit)
 
     parts = []
     if box and entry.kind == Kind.TODO:
@@ -91,6 +92,8 @@ def said(entry: Entry, *, box: bool = True, whole: bool = False) -> str:
             parts.append(f"— {line(entry.author, _REQUEST)}: {line(entry.subject, _REQUEST)}")
     elif entry.paths and entry.kind != Kind.TURN:
         parts.append(f"(on {line(', '.join(entry.paths), _REQUEST)})")
+    if entry.began_with:
+        parts.append(f'after "{line(entry.began_with, _REQUEST)}"')
     if entry.worktree:
         parts.append(f"(in worktree {text.one_line(os.path.basename(entry.worktree))})")
     return " ".join(parts)
@@ -114,8 +117,10 @@ def _marks(entry: Entry) -> list[str]:
     return [text.cut(text.one_line(mark), _REQUEST) for mark in marks]
 
 
-def show_entries(entries: Sequence[Entry], *, kinds: bool = False, indent: str = "") -> None:
-    """One entry to a line, or on a terminal to as many lines as it needs."""
+def show_entries(
+    entries: Sequence[Entry], *, kinds: bool = False, indent: str = "", asides: Mapping[str, str] | None = None
+) -> None:
+    """One entry to a line, or on a terminal to as many lines as it needs. `asides` are words to add, by id."""
     colored = _colored(sys.stdout)
     columns = _columns()
     id_width = max((len(entry.id) for entry in entries), default=0)
@@ -126,11 +131,12 @@ def show_entries(entries: Sequence[Entry], *, kinds: bool = False, indent: str =
         kind = f"{kind_of(entry):<9}" if kinds else ""
         line = indent + _styled(name, "yellow", colored) + _styled(when, "dim", colored) + kind
         body = said(entry)
-        is_held = entry.held
-        if is_held:
+        if asides and asides.get(entry.id):
+            body += f" {text.one_line(asides[entry.id])}"
+        if entry.held:
             body += f" {_HELD}"
         body = _hanging(body, width(indent + name + when + kind), columns)
-        if is_held and body.endswith(_HELD):
+        if entry.held and body.endswith(_HELD):
             body = body.removesuffix(_HELD) + _styled(_HELD, "red", colored)
         lines.append(line + body)
     if lines:
@@ -144,8 +150,23 @@ def listing(entries: Sequence[Entry], json_wanted: bool, empty: str, *, kinds: b
         say(empty)
     else:
         show_entries(entries, kinds=kinds)
-        if sys.stdout.isatty() and any(entry.automatic for entry in entries):
-            say(LEGEND, "dim")
+        legend(entries)
+
+
+def legend(entries: Sequence[Entry]) -> None:
+    if sys.stdout.isatty() and any(entry.automatic for entry in entries):
+        say(LEGEND, "dim")
+
+
+def exchange(entry: Entry) -> dict[str, str]:
+    """Why a turn happened, by label. It is empty where nothing is known."""
+    parts = {
+        "asked": entry.prompt,
+        "after": entry.began_with,
+        "answered": entry.reply,
+        "commit": entry.subject and f"{entry.subject} ({entry.author})",
+    }
+    return {label: part for label, part in parts.items() if part}
 
 
 def labelled(label: str, value: str, style: str | None = None) -> None:

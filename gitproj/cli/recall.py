@@ -8,9 +8,14 @@ import typer
 from gitproj import clock, text
 from gitproj.cli import common, output
 from gitproj.cli.common import AllProjects, Json
+from gitproj.memory.excerpts import around, start_of
+from gitproj.recall.search import Found, find
+from gitproj.store.entry import Kind
 
 SHOWN_RESULTS = 30
+SHOWN_PARTIAL = 8
 SHOWN_TURNS = 20
+_ANSWER = 160
 
 
 def context(
@@ -20,10 +25,10 @@ def context(
     json: Json = False,
 ) -> None:
     """Print the brief: exactly what an assistant is given when its session starts."""
-    from gitproj.recall import context as contexts
+    import gitproj.recall.context
 
     checkout = common.checkout()
-    told = contexts.context(checkout, " ".join(words) if words else None, common.caller().session)
+    told = gitproj.recall.context.context(checkout, " ".join(words) if words else None, common.caller().session)
     if json:
         recalled = [{"id": item.id, "reason": item.reason} for item in told.items]
         output.as_json({"project": checkout.project.name, "text": told.text, "recalled": recalled})
@@ -42,28 +47,42 @@ def search(
     json: Json = False,
 ) -> None:
     """Search notes, decisions, todos and past turns. Those with every word come first."""
-    from gitproj.recall.search import find
-
     checkouts = common.every_checkout() if all_projects else [common.checkout()]
     found = [(one, checkout.project.name) for checkout in checkouts for one in find(checkout, " ".join(words))]
     found.sort(key=lambda pair: pair[0].rank())
     if not limit and not json and (common.on_terminal() or common.caller().is_assistant):
-        limit = SHOWN_RESULTS
+        limit = min(SHOWN_RESULTS, sum(one.match.complete for one, _ in found) + SHOWN_PARTIAL)
     shown = found[:limit]
     if all_projects and json:
         return output.as_json([one.entry.as_json() | {"project": name} for one, name in shown])
-    entries = [
-        one.entry._replace(text=f"{name}: {one.entry.text}") if all_projects else one.entry for one, name in shown
-    ]
-    complete = sum(one.match.complete for one, _ in shown)
-    if json or complete == len(shown):
-        output.listing(entries, json, "Nothing matches. Try other words, or only their beginnings.", kinds=True)
-    else:
-        output.show_entries(entries[:complete], kinds=True)
+    if json:
+        return output.as_json([one.entry.as_json() for one, _ in shown])
+    if not shown:
+        return output.say("Nothing matches. Try other words, or only their beginnings.")
+    asides = {one.entry.id: _aside(one) for one, _ in shown}
+    if all_projects:
+        shown = [
+            (one._replace(entry=one.entry._replace(text=f"{name}: {one.entry.text}")), name) for one, name in shown
+        ]
+    output.show_entries([one.entry for one, _ in shown if one.match.complete], kinds=True, asides=asides)
+    if partial := [one.entry for one, _ in shown if not one.match.complete]:
         output.say("With only some of the words:", "dim")
-        output.show_entries(entries[complete:], kinds=True)
-    if len(found) > len(shown) and not json:
+        output.show_entries(partial, kinds=True, asides=asides)
+    if len(found) > len(shown):
         output.say(f"{len(found) - len(shown):,} more; add a word, or --limit {len(found)}", "dim")
+    return output.legend([one.entry for one, _ in shown])
+
+
+def _aside(found: Found) -> str:
+    """Where the match is, if an entry's line does not show it; or the answer, if a turn gave nothing else."""
+    entry = found.entry
+    line = output.said(entry).casefold()
+    unseen = [word for word in found.match.words if word.casefold() not in line]
+    fields = [entry.text, entry.why, entry.description, entry.prompt, entry.reply, *entry.paths]
+    piece = next(filter(None, (around(field, word) for word in unseen for field in fields)), "")
+    if not piece and entry.kind == Kind.TURN:
+        piece = start_of(entry.reply, _ANSWER)
+    return f"→ {piece}" if piece else ""
 
 
 def why(
@@ -72,11 +91,11 @@ def why(
     json: Json = False,
 ) -> None:
     """Show why a file is as it is: the entries that belong to it, then the turns that changed it, newest first."""
+    import gitproj.recall.why
     from gitproj.memory.entries import in_project
-    from gitproj.recall import why as whys
 
     checkout = common.checkout()
-    found = whys.why(checkout, in_project(checkout, path, os.getcwd()))
+    found = gitproj.recall.why.why(checkout, in_project(checkout, path, os.getcwd()))
     if json:
         return output.as_json(found.as_json())
     if not (found.entries or found.turns):
@@ -88,12 +107,10 @@ def why(
     for line in turns:
         facts = [line.id, clock.age(line.at), line.branch, "" if line.outcome == "done" else line.outcome]
         output.say("\n" + " · ".join(filter(None, facts)), "dim")
-        commit = line.subject and f"{line.subject} ({line.author})"
-        said = {"asked": line.prompt, "answered": line.reply, "commit": commit}
+        said = output.exchange(line)
         for label, value in said.items():
-            if value:
-                output.labelled(f"  {label:<10}", value)
-        if not any(said.values()):
+            output.labelled(f"  {label:<10}", value)
+        if not said:
             output.labelled("  ", line.text)
     if rest := len(found.turns) - len(turns):
         output.say(f"\n{text.count(rest, 'older turn')}; --all shows them", "dim")

@@ -10,6 +10,7 @@ from gitproj.cli import common, output
 from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved
+from gitproj.state.belonging import is_glob
 from gitproj.store.entry import Entry
 
 Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="Put `--` before text that starts with a dash.")]
@@ -25,20 +26,26 @@ REF_HELP = "An id, the start of one, or a piece of the text."
 def own_paths(checkout: Checkout, on: list[str]) -> tuple[str, ...]:
     found = entries.own_paths(checkout, on, os.getcwd())
     for path in found:
-        if not any(mark in path for mark in "*?[") and not os.path.lexists(os.path.join(checkout.root, path)):
+        if not is_glob(path) and not os.path.lexists(os.path.join(checkout.root, path)):
             output.warn(f"note: there is no {path} in this project yet", None)
     return found
 
 
-def report(results: list[Saved], json: bool, did: str, unchanged: str = "") -> None:
-    """One result is a JSON object, and any other number a list."""
+def report(
+    checkout: Checkout, results: list[Saved], json: bool, did: str, unchanged: str = "", *, several: bool = False
+) -> None:
+    """JSON is one object, or a list where `several` were asked for, however many there turn out to be."""
+    if common.caller().is_assistant:
+        from gitproj.session import own_doing
+
+        own_doing.note(common.caller(), checkout, [saved.entry for saved in results])
     secrets = sum(saved.secrets for saved in results)
     output.told_of_secrets(secrets)
     if secrets and not common.caller().is_assistant:
         output.warn("if that was no secret, `gitproj edit --verbatim` keeps a text as you type it", None)
     if json:
         shown = [saved.entry.as_json() for saved in results]
-        return output.as_json(shown[0] if len(shown) == 1 else shown)
+        return output.as_json(shown if several else shown[0])
     for entry, changed, _ in results:
         said = output.said(entry._replace(held=False), box=False)
         output.say(f"{did if changed else unchanged} {output.kind_of(entry)} {entry.id}: {said}")
@@ -61,5 +68,5 @@ def add(draft: Entry, on: list[str] | None, auto: bool, json: bool, replaces: li
     source = common.caller().source(checkout) if auto else None
     draft = draft._replace(paths=own_paths(checkout, on or []))
     saved = entries.add(checkout, draft, source=source, replaces=filter(None, replaces or []))
-    report([saved], json, "added", "already there:")
+    report(checkout, [saved], json, "added", "already there:")
     warn_of_overflow(checkout, saved.entry)

@@ -29,15 +29,17 @@ def show(
 ) -> None:
     """Show an entry in full; or a session's turns, what it wrote, and what was recalled for it and why."""
     checkout = common.checkout()
-    sessions = history.sessions_starting_with(checkout, ref)
+    sessions = {session for session in history.known_sessions(checkout) if ref and session.startswith(ref)}
     if ref in sessions:
         return _show_session(history.of_session(checkout, ref), json)
     try:
         entry = lookup(checkout, ref)
     except GitprojError:
-        if len(sessions) != 1:
+        if not sessions:
             raise
-        return _show_session(history.of_session(checkout, sessions.pop()), json)
+        from gitproj.undoing.plan import by_prefix
+
+        return _show_session(history.of_session(checkout, by_prefix(ref, sessions, "session")), json)
     return output.as_json(entry.as_json()) if json else _show_entry(checkout, entry)
 
 
@@ -62,9 +64,7 @@ def _show_entry(checkout: Checkout, entry: Entry) -> None:
     source = entry.source
     details = {
         "why": entry.why,
-        "asked": entry.prompt,
-        "answered": entry.reply,
-        "commit": entry.subject and f"{entry.subject} ({entry.author})",
+        **output.exchange(entry),
         "replaces": ", ".join(entry.replaced_ids),
         "replaced by": _replacement(checkout, entry),
         "priority": "" if entry.priority is None else str(entry.priority),
@@ -86,13 +86,14 @@ def _show_session(found: SessionHistory, json: bool) -> None:
         return output.as_json(found.as_json())
     output.say(", ".join(filter(None, [f"session {found.session}", found.assistant, found.branch])), "bold")
     for turn in found.turns:
-        output.say(f"\nturn {turn.turn}, {clock.age(turn.at)}", "bold")
+        known_as = f" ({turn.id})" if turn.id else ""
+        output.say(f"\nturn {turn.turn}{known_as}, {clock.age(turn.at)}", "bold")
         for label, said in (("asked", turn.prompt), ("answered", turn.reply)):
             if said:
                 output.labelled(f"  {label:<10}", said)
         output.show_entries([entry._replace(prompt="") for entry in turn.entries], kinds=True, indent="  ")
     if found.briefed:
-        output.say(f"\nIts briefs held {text.count(found.briefed, 'entry')}.")
+        output.say(f"\nIts brief held {text.count(len(found.briefed), 'entry')}.")
     if found.recalled:
         output.say("\nRecalled for it:", "bold")
     for entry, reason, at in found.recalled:

@@ -7,8 +7,8 @@ import typer
 from gitproj import text
 from gitproj.cli import common, completion, output, saving
 from gitproj.cli.common import AllProjects, Json
+from gitproj.cli.refs import chosen
 from gitproj.cli.saving import REF_HELP, Auto, On, Verbatim, Words
-from gitproj.errors import GitprojError
 from gitproj.memory import entries, steps
 from gitproj.memory.checkout import Checkout
 from gitproj.store.entry import PRIORITIES, Entry, Kind
@@ -28,19 +28,6 @@ def priority_of(typed: str | None) -> int | None:
     return int(number)
 
 
-def chosen(checkout: Checkout, refs: list[str] | None, left_over: bool, *kinds: Kind) -> list[Entry]:
-    """Every REF is looked up before anything changes."""
-    if not (refs or left_over):
-        raise typer.BadParameter("give a REF, or --left-over")
-    view = checkout.view()
-    found = [view.find(ref, *kinds) for ref in refs or ()]
-    if left_over:
-        found += steps.sort_out(checkout, view.steps()).left_over
-    if not found:
-        raise GitprojError("no step is left over")
-    return list({entry.id: entry for entry in found}.values())
-
-
 @todo.command("add")
 def todo_add(
     words: Words,
@@ -58,19 +45,16 @@ def todo_add(
 
 def _todos(checkout: Checkout, everything: bool) -> steps.Todos:
     view = checkout.view()
-    return (
-        steps.Todos(view.entries(Kind.TODO), [], [])
-        if everything
-        else steps.sort_out(checkout, view.standing(Kind.TODO))
-    )
+    if everything:
+        return steps.Todos(view.entries(Kind.TODO), [], [])
+    return steps.sort_out(checkout, view.standing(Kind.TODO))
 
 
 def _show(todos: steps.Todos) -> None:
-    if todos.here or not todos.left_over:
-        output.listing(todos.here, False, 'No open todos. Add one: gitproj todo add "TEXT"')
+    output.show_entries(todos.here)
     if todos.left_over:
         output.say("Left over from merged or deleted branches (`todo done --left-over`, `keep --left-over`):", "bold")
-        output.show_entries(todos.left_over)
+        output.show_entries(todos.left_over, asides={step.id: f"(from {step.branch})" for step in todos.left_over})
     if todos.elsewhere:
         output.say(f"{text.count(len(todos.elsewhere), 'step')} of other branches; --all shows them", "dim")
 
@@ -86,7 +70,12 @@ def todo_list(
     """List the open todos, oldest first."""
     if not all_projects:
         todos = _todos(common.checkout(), everything)
-        return output.as_json([entry.as_json() for entry in todos.listed()]) if json else _show(todos)
+        if json:
+            return output.as_json([entry.as_json() for entry in todos.listed()])
+        if not todos.listed():
+            output.say('No open todos. Add one: gitproj todo add "TEXT"')
+        _show(todos)
+        return output.legend(todos.listed())
     by_project = {checkout.project.name: _todos(checkout, everything) for checkout in common.every_checkout()}
     if json:
         listed = [(name, entry) for name, todos in by_project.items() for entry in todos.listed()]
@@ -97,6 +86,7 @@ def todo_list(
             _show(todos)
     if not any(map(any, by_project.values())):
         output.say("No project has an open todo.")
+    return output.legend([entry for todos in by_project.values() for entry in todos.listed()])
 
 
 @todo.command("done")
@@ -112,7 +102,7 @@ def todo_done(
     checkout = common.checkout(writes=True, manual=not auto)
     source = common.caller().source(checkout) if auto else None
     closed = entries.close_all(checkout, chosen(checkout, refs, left_over, Kind.TODO), source)
-    saving.report(closed, json, "closed", "already closed:")
+    saving.report(checkout, closed, json, "closed", "already closed:", several=left_over or len(refs or ()) > 1)
 
 
 @todo.command("reopen")
@@ -121,4 +111,5 @@ def todo_reopen(
     json: Json = False,
 ) -> None:
     """Open a closed todo again."""
-    saving.report([entries.reopen(common.checkout(writes=True), ref)], json, "reopened", "already open:")
+    checkout = common.checkout(writes=True)
+    saving.report(checkout, [entries.reopen(checkout, ref)], json, "reopened", "already open:")

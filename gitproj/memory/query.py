@@ -4,14 +4,22 @@ import json
 from collections.abc import Iterable
 
 from gitproj.errors import GitprojError
-from gitproj.memory import rows
+from gitproj.memory import rows, threads
 from gitproj.memory.checklist import matching_key
 from gitproj.memory.indexing import Indexer
 from gitproj.memory.location import Location
 from gitproj.memory.rows import Need
 from gitproj.memory.view import LOG_LINES, SHOWN_KINDS, find, oldest_first
 from gitproj.state.index import AMONG, State
+from gitproj.state.turns import PastTurn
 from gitproj.store.entry import Entry, Kind, unpack
+
+_TURNS_BEHIND = 8
+
+
+def is_closed(entry: Entry) -> bool:
+    """Of an entry as a view gives it: whether it is done, or no longer stands."""
+    return bool(entry.done or entry.replaced_by or entry.withdrawn)
 
 
 class View:
@@ -35,7 +43,7 @@ class View:
         found = self.index.rows(
             f"SELECT key, {self._state}, held, replaced_by, data FROM entries WHERE {condition}", *values
         )
-        packed = json.loads(f"[{','.join([row[-1] for row in found])}]")
+        packed = json.loads(f"[{','.join([data for *_, data in found])}]")
         entries = {}
         for (key, state, held, replaced_by, _), fields in zip(found, packed, strict=True):
             if state == State.CLOSED and fields["kind"] == Kind.TODO:
@@ -103,6 +111,18 @@ class View:
         removed = self.location.ledger.column(f"SELECT id FROM removed WHERE id IN {AMONG}", listed)
         return {*here, *removed, *self.index.column(sql, listed, Kind.UNDONE)}
 
+    def standing_turns(self, turns: list[PastTurn]) -> list[PastTurn]:
+        """Without the turns that another user of this clone, or a teammate, has undone."""
+        gone = self.undone_among(turn.line for turn in turns if turn.line)
+        gone -= self.by_ids(gone).keys()
+        return [turn for turn in turns if turn.line not in gone]
+
+    def request_behind(self, turn: PastTurn) -> str:
+        """What "go on" or "yes" referred to. Empty for a prompt that speaks for itself."""
+        if not turn.prompt or not threads.is_short(turn.prompt):
+            return ""
+        return threads.answered_by(turn, self.standing_turns(self.location.turns.before(turn, _TURNS_BEHIND)))
+
     def with_text(self, kind: Kind, text: str) -> list[Entry]:
         """The standing entries that a checklist item of this text stands for, oldest first."""
         found = self._list(f"text_key = ? AND +kind = ? AND {self._standing}", rows.text_key(text), kind)
@@ -130,7 +150,7 @@ class View:
         while entry.replaced_by and entry.id not in seen:
             seen.add(entry.id)
             entry = self.by_ids([entry.replaced_by]).get(entry.replaced_by, entry)
-        return None if entry.replaced_by or entry.withdrawn or entry.done else entry
+        return None if is_closed(entry) else entry
 
     def find(self, ref: str, *kinds: Kind, closed: bool = False) -> Entry:
         """The entry that a REF names. Of several, the one that is standing, or with `closed` the one that is not."""
@@ -138,7 +158,7 @@ class View:
             return exact
         entries = self.entries(*kinds)
         if kinds:
-            likely = [entry for entry in entries if closed == bool(entry.done or entry.replaced_by or entry.withdrawn)]
+            likely = [entry for entry in entries if closed == is_closed(entry)]
         else:  # log lines repeat the words of other entries in their paths
             likely = [entry for entry in entries if entry.kind != Kind.WORKLOG]
         return find(ref, entries, kinds[0] if len(kinds) == 1 else "entry", likely=likely)

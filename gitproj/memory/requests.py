@@ -32,7 +32,8 @@ def with_requests(checkout: Checkout, entries: Iterable[Entry]) -> list[Entry]:
 def _with_turn(checkout: Checkout, entry: Entry) -> Entry:
     if entry.kind != Kind.WORKLOG or not (turn := checkout.turns.get(entry.session, entry.turn)):
         return entry
-    return entry._replace(prompt=turn.prompt, reply=turn.reply)
+    began_with = checkout.as_indexed(safe=True).request_behind(turn)
+    return entry._replace(prompt=turn.prompt, reply=turn.reply, began_with=began_with)
 
 
 def _with_origin(entry: Entry, origin: Origin | None) -> Entry:

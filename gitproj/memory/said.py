@@ -5,6 +5,7 @@ from contextlib import suppress
 from gitproj import clock
 from gitproj import text as texts
 from gitproj.errors import StateError
+from gitproj.memory.excerpts import ends_of
 from gitproj.memory.location import Location
 from gitproj.state import settings
 from gitproj.state.turns import PastTurn
@@ -19,11 +20,10 @@ def excerpt(text: str) -> tuple[str, int]:
     """The start and the end, since a long reply ends with what is left to do; and the secrets replaced in those."""
     if len(text) > 2 * _READ:
         text = f"{text[:_READ]} {text[-_READ:]}"
-    clean, secrets = redact(" ".join(texts.storable(text).split()))
-    if len(clean) > MAX_CHARACTERS:
-        half = MAX_CHARACTERS // 2
-        clean = f"{clean[:half]} … {clean[3 - half :]}"
-    return clean, min(secrets, clean.count(MARK))
+    # Some secrets are known by the layout of their lines, so they are replaced before the lines are joined.
+    clean, secrets = redact(texts.storable(text))
+    line = ends_of(" ".join(clean.split()), MAX_CHARACTERS)
+    return line, min(secrets, line.count(MARK))
 
 
 def keep(location: Location, turn: PastTurn) -> int:
@@ -35,11 +35,12 @@ def keep(location: Location, turn: PastTurn) -> int:
         known = location.turns.get(turn.session, turn.turn)
         # Closing a turn long after it was cut off does not make it recent.
         if known and turn.outcome == "interrupted":
-            at, branch, head = known.at, known.branch, known.head
+            turn = turn._replace(at=known.at, branch=known.branch, head=known.head)
         else:
+            head = location.head()
             at = clock.after(location.turns.latest_stamp())
-            branch, head = location.head()
-        turn = turn._replace(at=at, checkout=location.key, branch=branch, head=head[:12], prompt=prompt, reply=reply)
+            turn = turn._replace(at=at, branch=head.branch, head=head.commit[:12])
+        turn = turn._replace(checkout=location.key, prompt=prompt, reply=reply)
         location.turns.save(_added_to(known, turn) if known else turn)
     return in_prompt + in_reply
 
@@ -49,7 +50,7 @@ def _added_to(known: PastTurn, turn: PastTurn) -> PastTurn:
     prompts = dict.fromkeys(filter(None, [known.prompt, turn.prompt]))
     return turn._replace(
         host=turn.host or known.host,
-        prompt=excerpt(" … ".join(prompts))[0] if len(prompts) > 1 else "".join(prompts),
+        prompt=ends_of(" … ".join(prompts), MAX_CHARACTERS),
         reply=turn.reply or known.reply,
         worked=turn.worked or known.worked,
         line=turn.line or known.line,

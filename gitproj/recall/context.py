@@ -10,7 +10,7 @@ def context(checkout: Checkout, prompt: str | None = None, session: str = "") ->
     """Nothing counts as given already, since nothing is known of the model's context."""
     view = checkout.view(safe=True)
     if prompt is None:
-        return brief.compose(checkout, view).told
+        return brief.compose(checkout, view, session).told
     return for_prompt(view, prompt, session=session, known={})
 
 

@@ -2,13 +2,13 @@
 
 from gitproj.memory.query import View
 from gitproj.recall import wording
-from gitproj.recall.wording import Told, as_data, size_of
+from gitproj.recall.wording import Told, size_of
 from gitproj.state import belonging
 from gitproj.state.sessions import Given
 from gitproj.store.entry import Entry, Kind
 
 MAX_CHARACTERS = 800
-_MOST = 4
+_MOST = 8
 _ORDER = (Kind.DECISION, Kind.NOTE, Kind.TODO)
 
 
@@ -19,26 +19,45 @@ def belonging_to(view: View, path: str) -> list[Entry]:
     return sorted((found[key] for key in keys if key in found), key=lambda entry: _ORDER.index(entry.kind))
 
 
-def for_files(view: View, paths: list[str], known: dict[str, Given]) -> Told:
-    """What does not fit comes with the file's next read."""
+def _new_entries(view: View, paths: list[str], known: dict[str, Given]) -> dict[Entry, str]:
+    """Each with the path that it belongs to."""
     found: dict[Entry, str] = {}
     for path in paths:
         for entry in belonging_to(view, path):
             standing = view.replacement_of(entry) if not entry.is_step else None
             if standing and wording.is_new(standing, known):
                 found.setdefault(standing, path)
-    entries = list(found)[:_MOST]
-    if not entries:
+    return found
+
+
+def _frame(shown: list[Entry], found: dict[Entry, str]) -> tuple[str, list[str]]:
+    """The title, and the line that counts what is left out."""
+    title = f"Recorded about {wording.files(tuple(dict.fromkeys(found[entry] for entry in shown)))}:"
+    rest = len(found) - len(shown)
+    return title, [f"- and {rest:,} more; `gitproj why PATH` lists them"] if rest else []
+
+
+def _room(shown: list[Entry], found: dict[Entry, str]) -> int:
+    title, more = _frame(shown, found)
+    return MAX_CHARACTERS - size_of(wording.fenced([title, *more]))
+
+
+def _size_uncut(entries: list[Entry]) -> int:
+    return size_of([wording.item(entry._replace(description=""), MAX_CHARACTERS) for entry in entries])
+
+
+def for_files(view: View, paths: list[str], known: dict[str, Given]) -> Told:
+    """What does not fit comes with the file's next read."""
+    found = _new_entries(view, paths, known)
+    shown = sorted(found, key=lambda entry: _ORDER.index(entry.kind))[:_MOST]
+    if not shown:
         return Told()
-    if view.is_stale(entries):
+    if view.is_stale(shown):
         return for_files(view, paths, known)
-    title = f"Recorded about {as_data(', '.join(dict.fromkeys(found[entry] for entry in entries)), 100)}:"
-    room = MAX_CHARACTERS - size_of(wording.fenced([title]))
-    # Two entries that can be understood are worth more than four that are cut short.
-    while (
-        len(entries) > 2 and size_of([wording.item(entry._replace(description=""), room) for entry in entries]) > room
-    ):
-        entries.pop()
-    lines = wording.items([wording.unheard(entry, known) for entry in entries], room)
-    items = tuple(wording.given(entry, f"belongs to {found[entry]}") for entry in entries)
-    return Told("\n".join(wording.fenced([title, *lines])), items)
+    # Two entries that can be understood are worth more than several that are cut short.
+    while len(shown) > 2 and _size_uncut(shown) > _room(shown, found):
+        shown.pop()
+    title, more = _frame(shown, found)
+    lines = wording.items(shown, _room(shown, found))
+    items = tuple(wording.given(entry, f"belongs to {found[entry]}") for entry in shown)
+    return Told("\n".join(wording.fenced([title, *lines, *more])), items)

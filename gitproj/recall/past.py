@@ -31,29 +31,37 @@ def entry_of(number: int, turn: PastTurn) -> Entry:
     return entry._replace(id=turn.line, kind=Kind.WORKLOG, text=text, file_count=turn.file_count, paths=turn.paths)
 
 
+def id_of(view: View, turn: PastTurn) -> str:
+    return turn.line or f"{_TURN_ID}{view.location.turns.number_of(turn.session, turn.turn)}"
+
+
 def shown(view: View, entries: Iterable[Entry]) -> list[Entry]:
     """Without those whose line was undone or removed. A line that a file still holds is given as it is there."""
     entries = list(entries)
     ids = [entry.id for entry in entries]
-    stored, gone = view.by_ids(ids), view.undone_among(ids)
-    return [
-        stored[entry.id]._replace(prompt=entry.prompt, reply=entry.reply) if entry.id in stored else entry
-        for entry in entries
-        if entry.id in stored or entry.id not in gone
-    ]
+    stored = view.by_ids(ids)
+    gone = view.undone_among(ids)
+    found = []
+    for entry in entries:
+        if line := stored.get(entry.id):
+            found.append(line._replace(prompt=entry.prompt, reply=entry.reply, began_with=entry.began_with))
+        elif entry.id not in gone:
+            found.append(entry)
+    return found
 
 
 def numbered(view: View, numbers: Iterable[int]) -> dict[int, Entry]:
-    entries = {number: entry_of(number, turn) for number, turn in view.location.turns.numbered(numbers).items()}
+    entries = {
+        number: entry_of(number, turn)._replace(began_with=view.request_behind(turn))
+        for number, turn in view.location.turns.numbered(numbers).items()
+    }
     by_id = {entry.id: entry for entry in shown(view, entries.values())}
     return {number: by_id[entry.id] for number, entry in entries.items() if entry.id in by_id}
 
 
-def standing(view: View, turns: list[PastTurn]) -> list[PastTurn]:
-    """Without the turns that another user of this clone, or a teammate, has undone."""
-    gone = view.undone_among(turn.line for turn in turns)
-    gone -= view.by_ids(gone).keys()
-    return [turn for turn in turns if turn.line not in gone]
+def lines_starting_with(view: View, start: str) -> list[Entry]:
+    """By a log line's id. The turns know of lines in other worktrees and on other branches too."""
+    return shown(view, [entry_of(0, turn) for turn in view.location.turns.with_line(start)]) if start else []
 
 
 def by_id(view: View, entry_id: str) -> Entry | None:

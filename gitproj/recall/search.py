@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gitproj.errors import GitprojError, StateError
 from gitproj.memory import turn_words, worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import View
+from gitproj.memory.query import View, is_closed
 from gitproj.memory.requests import with_requests
 from gitproj.memory.view import find as find_among
 from gitproj.recall import past, ranking
@@ -25,9 +25,8 @@ class Found(NamedTuple):
 
     def rank(self) -> tuple[bool, bool, bool, float]:
         """Turns repeat the same words and paths many times over, so they come after what someone chose to record."""
-        entry, complete = self.entry, self.match.complete
-        is_closed = bool(entry.done or entry.replaced_by or entry.withdrawn)
-        return not complete, is_closed, complete and self.match.key < 0, -self.match.score
+        complete = self.match.complete
+        return not complete, is_closed(self.entry), complete and self.match.key < 0, -self.match.score
 
 
 def all_lines(checkout: Checkout, view: View) -> list[Entry]:
@@ -38,15 +37,16 @@ def all_lines(checkout: Checkout, view: View) -> list[Entry]:
 
 def _index_lines(checkout: Checkout, view: View) -> dict[int, Entry]:
     """Log lines that no turn here stands for, such as teammates', by their documents' keys."""
-    index, with_turn = view.index, checkout.turns.with_lines()
+    index = view.index
+    with_turn = checkout.turns.with_lines()
     lines = {line.id: line for line in all_lines(checkout, view) if (line.session, line.turn) not in with_turn}
     numbers = dict(index.rows("SELECT id, number FROM lines"))
     if numbers.keys() != lines.keys():
+        new = with_requests(checkout, [line for line in lines.values() if line.id not in numbers])
         with index.change():
             gone = numbers.keys() - lines.keys()
             fulltext.drop(index, [turn_words.line_key(numbers[line_id]) for line_id in gone])
             index.run(f"DELETE FROM lines WHERE id IN {AMONG}", json.dumps(list(gone)))
-            new = [line for line in lines.values() if line.id not in numbers]
             index.run_each("INSERT OR IGNORE INTO lines (id) VALUES (?)", [(line.id,) for line in new])
             numbers = dict(index.rows("SELECT id, number FROM lines"))
             fulltext.put(index, [_document(numbers[line.id], line) for line in new])
@@ -54,8 +54,8 @@ def _index_lines(checkout: Checkout, view: View) -> dict[int, Entry]:
 
 
 def _document(number: int, line: Entry) -> fulltext.Document:
-    typed = "" if line.outcome else line.text
-    return fulltext.Document(turn_words.line_key(number), typed, " ".join(line.paths), line.session)
+    title = line.subject if line.outcome else line.text
+    return fulltext.Document(turn_words.line_key(number), title, " ".join(line.paths), line.session)
 
 
 def find(checkout: Checkout, query: str) -> list[Found]:
@@ -77,7 +77,10 @@ def find(checkout: Checkout, query: str) -> list[Found]:
     numbers = [turn_words.number_of(match.key) for match in matches if turn_words.is_turn_key(match.key)]
     entries |= {turn_words.turn_key(number): entry for number, entry in past.numbered(view, numbers).items()}
     found = [Found(entries[match.key], match) for match in matches if match.key in entries]
-    return sorted(found[: sum(one.match.complete for one in found) + MAX_PARTIAL], key=Found.rank)
+    found = sorted(found[: sum(one.match.complete for one in found) + MAX_PARTIAL], key=Found.rank)
+    unexplained = [one.entry for one in found if one.entry.kind == Kind.WORKLOG and not one.entry.prompt]
+    explained = {line.id: line for line in with_requests(checkout, unexplained)}
+    return [one._replace(entry=explained.get(one.entry.id, one.entry)) for one in found]
 
 
 def search(checkout: Checkout, query: str) -> list[Entry]:
@@ -92,7 +95,7 @@ def lookup(checkout: Checkout, ref: str) -> Entry:
     try:
         entry = view.find(ref)
     except GitprojError:
-        private = past.shown(view, [past.entry_of(0, turn) for turn in checkout.turns.with_line(ref)])
+        private = past.lines_starting_with(view, ref)
         lines = {line.id: line for line in (*private, *all_lines(checkout, view)) if ref and line.id.startswith(ref)}
         if not lines:
             raise

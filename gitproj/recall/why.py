@@ -7,6 +7,7 @@ from gitproj.errors import GitError
 from gitproj.git.renames import earlier_names
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.query import is_closed
 from gitproj.memory.requests import with_requests
 from gitproj.memory.view import oldest_first
 from gitproj.recall import past
@@ -25,13 +26,15 @@ class Why(NamedTuple):
     turns: list[Entry]
 
     def as_json(self) -> dict[str, Any]:
-        entries, turns = ([entry.as_json() for entry in group] for group in (self.entries, self.turns))
+        entries = [entry.as_json() for entry in self.entries]
+        turns = [line.as_json() for line in self.turns]
         return {"path": self.path, "earlier_names": self.earlier_names, "entries": entries, "turns": turns}
 
 
 def why(checkout: Checkout, path: str) -> Why:
     """`path` is a file or a folder, relative to the root."""
-    view, earlier = checkout.view(), []
+    view = checkout.view()
+    earlier = []
     if checkout.repo:
         with suppress(GitError):
             earlier = earlier_names(checkout.git, path)
@@ -39,7 +42,7 @@ def why(checkout: Checkout, path: str) -> Why:
     found = [entry for name in names for entry in belonging_to(view, name)]
     found += view.by_keys(belonging.keys_under(view.index, path)).values()
     found += filter(None, [view.replacement_of(entry) for entry in found if entry.replaced_by])
-    entries = sorted(dict.fromkeys(found), key=lambda entry: bool(entry.done or entry.replaced_by or entry.withdrawn))
+    entries = sorted(dict.fromkeys(found), key=is_closed)
 
     # The turns know of work in other worktrees and on other branches, whose lines this checkout does not have.
     private = [past.entry_of(0, turn) for name in names for turn in checkout.turns.naming(name) if turn.line]

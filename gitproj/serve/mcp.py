@@ -16,15 +16,12 @@ from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import detect
-from gitproj.recall import context as contexts
-from gitproj.recall import search as searching
-from gitproj.recall import why as whys
-from gitproj.recall import wording
-from gitproj.session import caller as callers
-from gitproj.session.caller import Caller
+from gitproj.recall import context, search, why, wording
+from gitproj.session import own_doing
+from gitproj.session.caller import Caller, from_environment, named
 from gitproj.state.database import closing_databases
 from gitproj.store.entry import Entry, Kind, new_id
-from gitproj.undoing import undo as undoing
+from gitproj.undoing import undo
 
 MAX_RESULTS = 20
 _RESULT_CHARACTERS = 600
@@ -73,7 +70,7 @@ def build(project: str | None) -> MCPServer:
         try:
             with closing_databases():
                 session = text_at(ctx.request_context.meta, "sessionId") or session
-                caller = callers.named(session or callers.from_environment().session or own_session)
+                caller = named(session or from_environment().session or own_session)
                 checkout = _checkout(project, caller)
                 yield checkout, caller
                 checkout.take_in()
@@ -81,8 +78,8 @@ def build(project: str | None) -> MCPServer:
             hint = f" (for the user: {hint_of(error)})" if hint_of(error) else ""
             raise ToolError(describe(error) + hint) from None
 
-    @server.tool(annotations=_READS, structured_output=False)
-    def context(
+    @server.tool("context", annotations=_READS, structured_output=False)
+    def context_tool(
         ctx: Context,
         prompt: Annotated[str, Field(description="A request, to get only the memory that bears on it.")] = "",
         session: SessionId = "",
@@ -90,10 +87,10 @@ def build(project: str | None) -> MCPServer:
         """Get the project's conventions, where work stopped, its decisions, and its open todos with their ids.
         Call this when you start work, unless you were given the gitproj brief already."""
         with serving(ctx, session) as (checkout, caller):
-            return contexts.context(checkout, prompt or None, caller.session).text or "Nothing bears on that."
+            return context.context(checkout, prompt or None, caller.session).text or "Nothing bears on that."
 
-    @server.tool(annotations=_READS, structured_output=False)
-    def search(
+    @server.tool("search", annotations=_READS, structured_output=False)
+    def search_tool(
         ctx: Context,
         query: Annotated[str, Field(description="A question, a few words, or a file's path.")],
         session: SessionId = "",
@@ -101,11 +98,11 @@ def build(project: str | None) -> MCPServer:
         """Search all of the project's notes, decisions, todos and past turns, best match first.
         Use it before deciding something that may have been decided."""
         with serving(ctx, session) as (checkout, _):
-            found = searching.search(checkout, query)
+            found = search.search(checkout, query)
             return _listed(found) if found else "Nothing matches. Try other words."
 
-    @server.tool(annotations=_READS, structured_output=False)
-    def why(
+    @server.tool("why", annotations=_READS, structured_output=False)
+    def why_tool(
         ctx: Context,
         path: Annotated[str, Field(description="A file or a folder: absolute, or relative to the project's root.")],
         session: SessionId = "",
@@ -113,10 +110,9 @@ def build(project: str | None) -> MCPServer:
         """Learn why a file is as it is: the decisions, notes and todos that belong to it, then the turns that
         changed it, newest first, with what was asked and answered."""
         with serving(ctx, session) as (checkout, _):
-            found = whys.why(checkout, entries.in_project(checkout, path))
-            return (
-                _listed(found.entries + found.turns) if found.entries or found.turns else "Nothing is recorded of it."
-            )
+            found = why.why(checkout, entries.in_project(checkout, path))
+            listed = found.entries + found.turns
+            return _listed(listed) if listed else "Nothing is recorded of it."
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def remember(
@@ -145,9 +141,12 @@ def build(project: str | None) -> MCPServer:
             saved = entries.add(
                 checkout, draft, source=source, replaces=[replaces] if replaces and kind == "decision" else ()
             )
+            own_doing.note(caller, checkout, [saved.entry])
             told = f"{'Recorded' if saved.changed else 'Already recorded'} as {kind} {saved.entry.id}."
             if saved.secrets:
                 told += f" Tell the user that it replaced {texts.count(saved.secrets, 'secret')}."
+            if saved.entry.pinned and (left_out := context.pinned_left_out(checkout)):
+                told += f" Tell the user that the brief has no room for {texts.count(left_out, 'pinned entry')}."
             return told
 
     @server.tool(annotations=_ADDS, structured_output=False)
@@ -160,10 +159,11 @@ def build(project: str | None) -> MCPServer:
         """Mark one of the project's open todos as done, once its work is finished or no longer wanted."""
         with serving(ctx, session) as (checkout, caller):
             saved = entries.close(checkout, ref, None if stated_by_user else caller.source(checkout))
+            own_doing.note(caller, checkout, [saved.entry])
             return f"Closed todo {saved.entry.id}." if saved.changed else f"Todo {saved.entry.id} was closed already."
 
-    @server.tool(structured_output=False)
-    def undo(
+    @server.tool("undo", structured_output=False)
+    def undo_tool(
         ctx: Context,
         turn: Annotated[str, Field(description='"last" for the latest turn that wrote. Leave out for all.')] = "",
         dry_run: Annotated[bool, Field(description="Only count what would go.")] = False,
@@ -173,7 +173,7 @@ def build(project: str | None) -> MCPServer:
         no code changes, and the user can put it back with `gitproj redo`."""
         with serving(ctx, session) as (checkout, caller):
             inside = caller.known_session(checkout) if caller.session == own_session else caller.session
-            report = undoing.undo(checkout, turn=turn or None, inside=inside, dry_run=dry_run)
+            report = undo.undo(checkout, turn=turn or None, inside=inside, dry_run=dry_run)
             return "\n".join(report.lines("would undo" if dry_run else "undid"))
 
     return server

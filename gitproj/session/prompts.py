@@ -19,7 +19,7 @@ def at_start(current: Current) -> Reply:
         with suppress(StateError):
             current.sessions.prune()
     keeps_context = event.kind == Moment.START and event.resumed
-    if not keeps_context and current.state.briefed:
+    if not keeps_context and current.state.told_at:
         telling.forget(current)
     found = current.locate()
     if found.project:
@@ -28,7 +28,8 @@ def at_start(current: Current) -> Reply:
 
 
 def at_prompt(current: Current) -> Reply:
-    event, state = current.event, current.state
+    event = current.event
+    state = current.state
     is_mid_turn = state.phase == Phase.RUNNING and event.turn and event.turn == state.turn
     if not is_mid_turn and event.prompt.split(None, 1)[:1] in (["/project"], ["$project"]):
         from gitproj.session.slash import run_command

@@ -8,7 +8,7 @@ from gitproj.errors import StateError
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, describe_offer
 from gitproj.memory.query import View
-from gitproj.recall.wording import Told
+from gitproj.recall.wording import IN_BRIEF, Told
 from gitproj.session.current import Current
 from gitproj.state.sessions import Given
 
@@ -45,32 +45,49 @@ def _glance(current: Current, checkout: Checkout) -> View:
     return view
 
 
+def _brief(current: Current, checkout: Checkout, view: View) -> str:
+    from gitproj.recall import brief
+
+    told = brief.compose(checkout, view, current.event.session).told
+    _note(current, checkout, told)
+    return told.text
+
+
+def _back_again(checkout: Checkout) -> str:
+    from gitproj.recall import brief
+
+    return f"{brief.title(checkout)}\nYou were given its brief earlier. `gitproj context` prints it again."
+
+
 def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bool = False) -> Reply:
     """The brief if the model does not have it, and otherwise what has changed; then what fits the prompt."""
     if not found.project:
         current.save(briefed="")
         return _offer(current, found)
     checkout = current.checkout(found)
-    view, state = _glance(current, checkout), current.state
-    known, texts = _known(current, checkout), []
-    is_briefed = state.briefed == checkout.project.id
-    # Where it cannot be noted what was given, giving it with every prompt would drown the session.
-    can_note = current.save(briefed=checkout.project.id, told_at=clock.now())
-    if must_brief or (can_note and not is_briefed):
-        from gitproj.recall import brief
-
-        told = brief.compose(checkout, view).told
-        _note(current, checkout, told)
-        known |= {item.id: item for item in told.items}
-        texts.append(told.text)
-    since = state.told_at if is_briefed and not texts else ""
-    if can_note and (prompt or since):
+    view = _glance(current, checkout)
+    before = current.state
+    if not current.save(briefed=checkout.project.id, told_at=clock.now()):
+        # Where it cannot be noted what was given, giving it with every prompt would drown the session.
+        return Reply(_brief(current, checkout, view) if must_brief else "")
+    known = _known(current, checkout)
+    opening = since = ""
+    if before.briefed == checkout.project.id and not must_brief:
+        since = before.told_at
+    elif not must_brief and any(item.reason == IN_BRIEF for item in known.values()):
+        # The session has been in another project, and is back.
+        opening = _back_again(checkout)
+        since = max(item.at for item in known.values())
+    else:
+        opening = _brief(current, checkout, view)
+        known = _known(current, checkout)
+    told = Told()
+    if prompt or since:
         from gitproj.recall.prompt import for_prompt
 
         told = for_prompt(view, prompt, session=current.event.session, known=known, since=since)
         _note(current, checkout, told)
-        texts.append(told.text)
-    return Reply("\n\n".join(filter(None, texts)))
+    return Reply("\n\n".join(filter(None, [opening, told.text])))
 
 
 def about_files(current: Current, paths: list[str]) -> str:

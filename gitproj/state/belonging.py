@@ -11,12 +11,17 @@ from gitproj.text import composed
 _WORD = r"[\w@.+~-]++(?:/[\w@.+~\[\]-]*+)*+"
 _WITHOUT_EXTENSION = ("Makefile", "Dockerfile", "Gemfile", "Rakefile", "Jenkinsfile", "Procfile", "Justfile")
 _MAX_MENTIONS = 50
+_MAX_ALTERNATIVES = 50
 
 
 class How(StrEnum):
     PATH = "path"
     GLOB = "glob"
     MENTION = "mention"
+
+
+def is_glob(path: str) -> bool:
+    return any(mark in path for mark in "*?[{")
 
 
 def names_of(paths: tuple[str, ...], text: str) -> dict[str, How]:
@@ -29,17 +34,36 @@ def names_of(paths: tuple[str, ...], text: str) -> dict[str, How]:
                 names[word.rstrip("/")] = How.MENTION
     for path in paths:
         name = composed(path).removeprefix("./").rstrip("/")
-        names[name] = How.GLOB if any(mark in name for mark in "*?[") else How.PATH
+        names |= dict.fromkeys(_alternatives(name), How.GLOB) if is_glob(name) else {name: How.PATH}
     return names
 
 
-def _glob_matches(pattern: str, path: str) -> bool:
-    """As in .gitignore: a pattern without a slash matches at any depth, and one that matches a folder takes it all."""
-    import glob
+def _alternatives(pattern: str) -> list[str]:
+    """`*.{ts,tsx}` is `*.ts` and `*.tsx`."""
+    found = [pattern]
+    while len(found) < _MAX_ALTERNATIVES and (braces := re.search(r"\{([^{},]*+,[^{}]*+)\}", found[0])):
+        first = found.pop(0)
+        found += [first[: braces.start()] + choice + first[braces.end() :] for choice in braces[1].split(",")]
+    return found
 
-    anywhere = pattern if "/" in pattern else f"**/{pattern}"
-    expression = glob.translate(anywhere, recursive=True, include_hidden=True, seps="/")
-    return any(re.match(expression, part) for part in _with_folders(path))
+
+def _glob_matches(pattern: str, parts: list[str]) -> bool:
+    """As in .gitignore: a pattern without a slash matches at any depth, and one that matches a folder takes it all.
+
+    It goes name by name, since the expression that `glob` makes of many stars can take years to fail.
+    """
+    from fnmatch import fnmatchcase
+
+    # How many of the path's names the pattern so far can stand for.
+    reached = {0}
+    for piece in pattern.split("/") if "/" in pattern else ["**", pattern]:
+        if piece == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {done + 1 for done in reached if done < len(parts) and fnmatchcase(parts[done], piece)}
+        if not reached:
+            return False
+    return True
 
 
 def _with_folders(path: str) -> list[str]:
@@ -60,7 +84,7 @@ def keys_for(index: MemoryIndex, root: str, path: str) -> list[int]:
         if name in own or name == "." or (how == How.MENTION and not os.path.lexists(os.path.join(root, name))):
             found.append((names.index(name), -key))
     for pattern, key in index.rows("SELECT name, key FROM belongs WHERE how = 'glob'"):
-        if _glob_matches(pattern, path):
+        if _glob_matches(pattern, parts):
             found.append((len(parts), -key))
     return list(dict.fromkeys(-key for _, key in sorted(found)))
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -57,9 +57,10 @@ class PastTurn(NamedTuple):
 _COLUMNS = ", ".join(PastTurn._fields)
 
 
-def _turn(row: tuple[Any, ...]) -> PastTurn:
-    turn = PastTurn(*row)
-    return turn._replace(worked=bool(turn.worked), steps_left=bool(turn.steps_left), paths=tuple(json.loads(row[-1])))
+def _turn(row: Sequence[Any]) -> PastTurn:
+    *fields, paths = row
+    turn = PastTurn(*fields)
+    return turn._replace(worked=bool(turn.worked), steps_left=bool(turn.steps_left), paths=tuple(json.loads(paths)))
 
 
 def _take_over_handoffs(turns: Turns) -> None:
@@ -90,11 +91,12 @@ class Turns(Database):
         slots = ", ".join("?" for _ in PastTurn._fields)
         updates = ", ".join(f"{name} = excluded.{name}" for name in ("revision", *PastTurn._fields))
         with self.change():
+            # Given no number, SQLite uses one up even for an update, and the bound below counts by numbers.
             self.run(
-                f"""INSERT INTO turns (revision, {_COLUMNS}) VALUES ({_NEXT_REVISION}, {slots})
+                f"""INSERT INTO turns (number, revision, {_COLUMNS}) VALUES (?, {_NEXT_REVISION}, {slots})
                     ON CONFLICT DO UPDATE SET {updates} WHERE undo IS NULL""",
-                *turn[:-1],
-                json.dumps(turn.paths),
+                self.number_of(turn.session, turn.turn) or None,
+                *(turn._asdict() | {"paths": json.dumps(turn.paths)}).values(),
             )
             self.run("DELETE FROM turns WHERE number <= (SELECT max(number) FROM turns) - ?", MAX_TURNS)
 
@@ -103,7 +105,7 @@ class Turns(Database):
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, PastTurn]:
         sql = f"SELECT number, {_COLUMNS} FROM turns WHERE undo IS NULL AND number IN (SELECT value FROM json_each(?))"
-        return {row[0]: _turn(row[1:]) for row in self.rows(sql, json.dumps(list(numbers)))}
+        return {number: _turn(row) for number, *row in self.rows(sql, json.dumps(list(numbers)))}
 
     def number_of(self, session: str, turn: str) -> int:
         return self.value("SELECT number FROM turns WHERE session = ? AND turn = ?", session, turn) or 0
@@ -132,6 +134,10 @@ class Turns(Database):
         """Newest first."""
         return self._select("branch = ? ORDER BY at DESC LIMIT ?", branch, limit)
 
+    def before(self, turn: PastTurn, limit: int) -> list[PastTurn]:
+        """On its branch, newest first."""
+        return self._select("branch = ? AND at < ? ORDER BY at DESC LIMIT ?", turn.branch, turn.at, limit)
+
     def latest_work(self, branch: str, limit: int) -> list[PastTurn]:
         """The turns on a branch that did something, or did not end well. Newest first."""
         return self._select("branch = ? AND (worked OR outcome != 'done') ORDER BY at DESC LIMIT ?", branch, limit)
@@ -157,7 +163,7 @@ class Turns(Database):
         """(revision, number, turn) in the order of the changes. The turn is None if it is hidden now."""
         sql = f"SELECT revision, number, undo, {_COLUMNS} FROM turns WHERE revision > ? ORDER BY revision LIMIT ?"
         return [
-            (changed, number, _turn(tuple(row)) if undo is None else None)
+            (changed, number, _turn(row) if undo is None else None)
             for changed, number, undo, *row in self.rows(sql, revision, limit)
         ]
 

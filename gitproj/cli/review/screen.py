@@ -23,6 +23,7 @@ from gitproj.sharing import publish
 from gitproj.store.entry import Entry, Kind
 from gitproj.undoing import edits
 from gitproj.undoing.redo import redo
+from gitproj.undoing.removing import remove_shown
 from gitproj.undoing.rewrite import rewrite_commits
 from gitproj.undoing.undo import undo
 
@@ -227,7 +228,7 @@ class Review(App[None]):
 
     def action_remove(self) -> None:
         def remove() -> str:
-            edits.remove(self.checkout, entry.id)
+            remove_shown(self.checkout, entry)
             return f"removed {entry.id}"
 
         with self.reporting():
