@@ -5,6 +5,7 @@ import sys
 from mcp import StdioServerParameters
 from mcp.client.client import Client
 
+from tests.recall.scenes import from_a_stranger, start
 from tests.support import GITPROJ, Folder, texts
 
 
@@ -42,8 +43,46 @@ def test_the_six_tools(repo):
         assert "undid 2 automatic entries" in await call("undo")
 
     talk(repo, conversation)
-    assert (texts(repo.project.notes()), repo.project.decisions()) == (["The user said so"], [])
-    assert (texts(repo.project.todos()), repo.logged()) == (["Write the docs"], [["a.py"]])
+    assert texts(repo.project.notes()) == ["The user said so"]
+    assert repo.project.decisions() == []
+    assert texts(repo.project.todos()) == ["Write the docs"]
+    assert repo.logged() == [["a.py"]]
+
+
+def test_no_tool_shows_what_is_held_back_or_undone(work, repo, remote):
+    repo.project.add_note("Parcels are weighed", on="a.py")
+    repo.turn("undone", "1", ["a.py"], prompt="Weigh parcels the evil way")
+    repo.project.undo()
+    theirs = {"decisions/x.yaml": "text: Parcels are evil\npaths: [a.py]\n", "todos/x.yaml": "- evil 1\n- evil 2\n"}
+    from_a_stranger(work, repo, remote, theirs)
+
+    async def conversation(client, call):
+        for said in (
+            await call("search", query="parcels"),
+            await call("why", path="a.py"),
+            await call("context"),
+            await call("context", prompt="How are parcels weighed?"),
+        ):
+            assert "Parcels are weighed" in said
+            assert "evil" not in said
+        assert "no todo matches" in await call("close_todo", fails=True, ref="evil")
+
+    talk(repo, conversation)
+
+
+def test_why_follows_renames_and_what_it_remembers_is_no_news_to_its_session(repo):
+    repo.turn("earlier", "1", ["README.md"], prompt="the request", reply="the reply")
+    repo.git("mv", "README.md", "INTRO.md")
+    start(repo)
+
+    async def conversation(client, call):
+        await call("remember", kind="note", text="Keep it short", on=["INTRO.md"], stated_by_user=True, session="s1")
+        said = await call("why", path=str(repo.path / "INTRO.md"))
+        assert said.index("Keep it short") < said.index("asked: the request | answered: the reply")
+        assert "outside the project" in await call("why", fails=True, path="../x")
+
+    talk(repo, conversation)
+    assert repo.prompt("1", "run the tests") == ""
 
 
 def test_entries_carry_the_calling_session(work, repo, monkeypatch):
