@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gitproj.errors import GitError
 from gitproj.git.run import Git, decode
-from gitproj.paths import resolve
+from gitproj.paths import resolve, same_folder
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -95,15 +95,17 @@ def repo_at(folder: str) -> Repo | None:
         return None
     common = _first_line(os.path.join(git_dir, "commondir"))
     # Any folder can claim to be a worktree. It is one when the repository names it too.
-    if common and resolve(os.path.join(git_dir, _first_line(os.path.join(git_dir, "gitdir")))) == dot_git:
-        return Repo(folder, git_dir, resolve(os.path.join(git_dir, common)))
+    if common and (named := _first_line(os.path.join(git_dir, "gitdir"))):
+        top, name = os.path.split(resolve(os.path.join(git_dir, named)))
+        if name == ".git" and same_folder(top, folder):
+            return Repo(folder, git_dir, resolve(os.path.join(git_dir, common)))
     return Repo(folder, git_dir, git_dir)
 
 
 def find_repo(folder: str) -> Repo | None:
     """The repository around a resolved path. One in the home folder holds dotfiles, and does not count."""
     home = resolve(os.path.expanduser("~"))
-    while folder != home:
+    while not same_folder(folder, home):
         if repo := repo_at(folder):
             return repo
         parent = os.path.dirname(folder)

@@ -29,12 +29,11 @@ def _owns_terminal() -> bool:
     return False
 
 
-def _wait(command: list[str], session: str) -> int:
+def _wait(command: list[str], variables: dict[str, str]) -> int:
     program, *arguments = command
     if sys.platform == "win32":  # it would look in the working folder first, and would not find a `.cmd`
         program = find_program(program)
-    environment = os.environ | {SESSION_VARIABLE: session}
-    process = subprocess.Popen(command_line(program, arguments), env=environment, close_fds=False)
+    process = subprocess.Popen(command_line(program, arguments), env=os.environ | variables, close_fds=False)
 
     def pass_on(number: int, _: object) -> None:
         # The terminal has sent Ctrl-C to the command already, and a second one often means "quit".
@@ -65,10 +64,13 @@ def run_as_turn(command: list[str], project: str | None) -> int:
         except Exception as error:
             failures.record_error("run", error)
 
+    variables = {SESSION_VARIABLE: session}
+    if project:  # so that gitproj's commands under it mean the same one
+        variables["GITPROJ_PROJECT"] = project
     tell(Moment.PROMPT)
     code = 1
     try:
-        code = _wait(command, session)
+        code = _wait(command, variables)
     finally:
         tell(Moment.TOOL)
         tell(Moment.END, _outcome(code))
