@@ -72,10 +72,11 @@ def start_tree(command: str | Sequence[str], **options: Any) -> Popen[bytes]:
 
         # It is suspended until it is in the job, so that no child of its own can start outside.
         process = subprocess.Popen(command, creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW, **options)
-        job = subprocess.Handle(ctypes.windll.kernel32.CreateJobObjectW(None, None))
-        ctypes.windll.kernel32.AssignProcessToJobObject(job, process._handle)
-        ctypes.windll.ntdll.NtResumeProcess(process._handle)
-        process.job = job
+        job = subprocess.Handle(ctypes.windll.kernel32.CreateJobObjectW(None, None))  # type: ignore[attr-defined]
+        handle = process._handle  # type: ignore[attr-defined]
+        ctypes.windll.kernel32.AssignProcessToJobObject(job, handle)
+        ctypes.windll.ntdll.NtResumeProcess(handle)
+        process.job = job  # type: ignore[attr-defined]
         return process
     return subprocess.Popen(command, start_new_session=True, **options)
 
@@ -85,7 +86,7 @@ def kill_tree(process: Popen[bytes]) -> None:
     if sys.platform == "win32":
         import ctypes
 
-        ctypes.windll.kernel32.TerminateJobObject(process.job, 1)
+        ctypes.windll.kernel32.TerminateJobObject(process.job, 1)  # type: ignore[attr-defined]
         process.kill()
     else:
         import signal

@@ -39,13 +39,14 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" + "k1L2m3N4o5P6q7R8"
 
 def scratch_environment(home):
     home.mkdir(parents=True)
-    (home / ".gitconfig").write_text(_GIT_CONFIG)
+    (home / ".gitconfig").write_text(_GIT_CONFIG, newline="")
     environment = {"HOME": str(home), "PATH": PATH, "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true"}
     if WINDOWS:
         environment |= _WINDOWS_NEEDS
         environment["USERPROFILE"] = str(home)
-        environment["APPDATA"] = str(home / "AppData/Roaming")
-        environment["LOCALAPPDATA"] = str(home / "AppData/Local")
+        # Under the folders that tests expect on Linux.
+        environment["APPDATA"] = str(home / ".config")
+        environment["LOCALAPPDATA"] = str(home / ".local/state")
     return environment
 
 
