@@ -87,8 +87,9 @@ def rename(
     """Give a project another name. The name is yours alone: it is not stored in the repository."""
     if len(names) > 2:
         raise typer.BadParameter("give NEW, or OLD and NEW; put a name with spaces in quotes")
-    project = _project(names[0] if len(names) == 2 else None)
-    output.say(f"renamed {project.name} to {projects.rename(project, names[-1]).name}")
+    *old, new = names
+    project = _project(next(iter(old), None))
+    output.say(f"renamed {project.name} to {projects.rename(project, new).name}")
 
 
 def archive(name: Name = None) -> None:
@@ -100,10 +101,14 @@ def archive(name: Name = None) -> None:
 def unarchive(name: Name = None) -> None:
     """Bring an archived project back."""
     here = resolve(os.getcwd())
-    around = sorted((p for p in Registry().projects if p.archived and contains(p.root, here)), key=lambda p: p.root)
-    if not (name or common.chosen.project or around):
+    around = [project for project in Registry().projects if project.archived and contains(project.root, here)]
+    if name or common.chosen.project:
+        project = _project(name)
+    elif around:
+        project = max(around, key=lambda project: project.root)
+    else:
         raise NoProject("no archived project contains this folder", "name one; `gitproj list --all` shows them")
-    projects.set_archived(project := _project(name) if name or common.chosen.project else around[-1], False)
+    projects.set_archived(project, False)
     output.say(f"unarchived {project.name}")
 
 

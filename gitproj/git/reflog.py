@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gitproj.git.repo import Repo
-from gitproj.git.run import Git
+from gitproj.git.run import Git, decode
 
 _LINE = r"(?:[0-9a-f]{40,} )?(?P<commit>[0-9a-f]{40,}) [^\t]*?(?P<seconds>\d+) [-+]\d{4}}?(?:\t(?P<action>.*))?"
 _RENAMED = r"Branch: renamed refs/heads/(?P<old>\S+) to refs/heads/(?P<new>\S+)"
@@ -49,7 +49,7 @@ def _read(git: Git, repo: Repo, branch: str) -> tuple[list[str], float]:
         listing = git.text("log", "--walk-reflogs", *shape, f"refs/heads/{branch}", "--", allow=(128,))
         return listing.split("\n")[::-1], 0
     with suppress(OSError), open(os.path.join(repo.common_dir, "logs", "refs", "heads", branch), "rb") as file:
-        return os.fsdecode(file.read()).rstrip("\n").split("\n"), os.fstat(file.fileno()).st_mtime
+        return decode(file.read()).rstrip("\n").split("\n"), os.fstat(file.fileno()).st_mtime
     return [], 0
 
 
@@ -64,7 +64,9 @@ def _starts_anew(git: Git, line: re.Match[str], before: str) -> bool:
 def past_of(git: Git, repo: Repo, branch: str) -> Past:
     lines, last_written = _read(git, repo, branch)
     spans: list[Span] = []
-    name, end, stop = branch, None, len(lines)
+    name = branch
+    end = None
+    stop = len(lines)
     for number in reversed(range(len(lines))):
         if "ranch: " not in lines[number] or not (line := re.match(_LINE, lines[number])) or not line["action"]:
             continue
@@ -74,7 +76,9 @@ def past_of(git: Git, repo: Repo, branch: str) -> Past:
         span = Span(name, moment, end, "\n".join([line["commit"], *lines[number + 1 : stop]]))
         if (renamed := re.match(_RENAMED, line["action"])) and renamed["new"] == name:
             spans.append(span)
-            name, end, stop = renamed["old"], moment, number + 1
+            name = renamed["old"]
+            end = moment
+            stop = number + 1
         elif line["action"].startswith(_BEGINNINGS) or (number and _starts_anew(git, line, lines[number - 1])):
             if re.fullmatch(rf"branch: .* \S+/{re.escape(name)}", line["action"]):
                 return Past([*spans, span], fetched_at=line["commit"])

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from gitproj import paths
 from gitproj.git.repo import Repo, repo_at
-from gitproj.git.run import Git
+from gitproj.git.run import Git, decode
 
 
 def other_tops(repo: Repo) -> list[str]:
@@ -14,7 +14,7 @@ def other_tops(repo: Repo) -> list[str]:
     linked = os.path.join(repo.common_dir, "worktrees")
     for name in sorted(os.listdir(linked)) if os.path.isdir(linked) else ():
         with suppress(OSError), open(os.path.join(linked, name, "gitdir"), "rb") as file:
-            pointer = os.fsdecode(file.readline(4096)).strip()
+            pointer = decode(file.readline(4096)).strip()
             tops.append(os.path.dirname(paths.resolve(os.path.join(linked, name, pointer))))
     others = (repo_at(top) for top in tops if not paths.same_folder(top, repo.top))
     return [other.top for other in others if other and paths.same_folder(other.common_dir, repo.common_dir)]
@@ -22,7 +22,8 @@ def other_tops(repo: Repo) -> list[str]:
 
 def exclude(repo: Repo, folder: str) -> None:
     """Have git ignore every folder of this name, on all branches and in all work trees of this clone."""
-    path, line = os.path.join(repo.common_dir, "info", "exclude"), os.fsencode(folder) + b"/"
+    path = os.path.join(repo.common_dir, "info", "exclude")
+    line = os.fsencode(folder) + b"/"
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "a+b") as file:
         file.seek(0)

@@ -112,7 +112,8 @@ class Checkout(Location):
 
     def indexed(self, folders: Iterable[str]) -> Memory:
         """What these folders held when the index last looked."""
-        index, condition = self.memory_index, "place = '' AND file > ?1 || '/' AND file < ?1 || '0' ORDER BY file, key"
+        index = self.memory_index
+        condition = "place = '' AND file > ?1 || '/' AND file < ?1 || '0' ORDER BY file, key"
         scan = Scan([entry for name in folders for entry in rows.select(index, condition, name).values()])
         scan.problems = self.problems()
         scan.with_secrets = set(

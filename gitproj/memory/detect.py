@@ -182,7 +182,8 @@ def _at(search: _Search, folder: str, rooted: list[Registered], linked: list[Reg
 
 
 def by_folder(registry: Registry, cwd: str) -> Detection:
-    search, archived = _Search(registry.projects, cwd), None
+    search = _Search(registry.projects, cwd)
+    archived = None
     for folder in upward(cwd):
         rooted = [_back_in_use(project) for project in search.rooted_at(folder)]
         linked = [] if _live(rooted) else search.linked_at(folder)

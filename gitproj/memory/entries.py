@@ -34,7 +34,7 @@ def checked(entry: Entry) -> tuple[Entry, int]:
     if (length := max(len(entry.text), len(entry.why))) > MAX_TEXT:
         raise GitprojError(f"the text has {length:,} characters; the limit is {MAX_TEXT:,}", "shorten it")
     if entry.priority is not None and entry.priority not in PRIORITIES:
-        raise GitprojError(f"a priority is from {PRIORITIES[0]} to {PRIORITIES[-1]}, not {entry.priority}")
+        raise GitprojError(f"a priority is from {min(PRIORITIES)} to {max(PRIORITIES)}, not {entry.priority}")
     return entry.redacted()
 
 
@@ -154,7 +154,8 @@ def close_all(checkout: Checkout, todos: list[Entry], source: Source | None) -> 
     for place in dict.fromkeys(todo.worktree for todo in closing):
         owner = checkout.sibling(place or checkout.root)
         with owner.locked():
-            change, head = Change(), owner.head()
+            change = Change()
+            head = owner.head()
             for todo in closing:
                 if todo.worktree == place:
                     add_closing(change, todo, owner.new_entry(Kind.CLOSING, "", head, source))

@@ -37,7 +37,8 @@ class Following:
 
     def elsewhere(self) -> dict[Checkout, list[Entry]]:
         """By the worktree that holds them. One that the checklist closes comes too, to be closed here."""
-        checkout, found = self.checkout, {}
+        checkout = self.checkout
+        found = {}
         for key in checkout.records.checkouts_of(self.session):
             owner = checkout.sibling(key or checkout.project.root)
             if owner is not checkout and owner.root in checkout.other_roots():
@@ -54,7 +55,8 @@ class Following:
         """Call under the lock. Returns whether there were any."""
         found = self.elsewhere()
         for owner, steps in found.items():
-            arriving, leaving = Change(), Change()
+            arriving = Change()
+            leaving = Change()
             with owner.locked(wait):
                 for step in steps:
                     arriving.add(self.moved(step, head))

@@ -22,7 +22,8 @@ def without_secrets(file: File) -> File:
         return file
     from gitproj.store.secrets import redact
 
-    return file._replace(data=redact(text.decode(file.data))[0].encode())
+    clean, _ = redact(text.decode(file.data))
+    return file._replace(data=clean.encode())
 
 
 def accept(location: Location, entries: list[Entry]) -> None:
@@ -38,7 +39,8 @@ def accept(location: Location, entries: list[Entry]) -> None:
 
 def join_ledger(location: Location) -> None:
     """Give the ledger this user's token, and what their own records know, if it lacks them."""
-    ledger, token = location.ledger, location.project.token
+    ledger = location.ledger
+    token = location.project.token
     if not location.key and location.store.exists(".gitignore"):
         location.store.add_token(token)  # `git stash --all` drops it
     if token in ledger.tokens():
@@ -54,7 +56,8 @@ def join_ledger(location: Location) -> None:
 
 def take_in(location: Location) -> None:
     """Files that a person typed or edited, or that a sandbox wrote, as the index last saw them."""
-    index, store = location.memory_index, location.store
+    index = location.memory_index
+    store = location.store
     sql = "SELECT name, secrets FROM files WHERE origin != 'settled' AND origin = ? AND place = ''"
     if not (secrets := dict(index.rows(sql, Origin.MADE_HERE))):
         return

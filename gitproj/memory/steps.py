@@ -50,7 +50,8 @@ def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
 
 def _at_work(checkout: Checkout) -> dict[str, Branch]:
     """The local branches that have not been merged."""
-    git, named = checkout.git, named_branches()
+    git = checkout.git
+    named = named_branches()
     targets = trusted_tips(git, named) or [checkout.head().commit]
     merged = branch_tips(git, merged_into=[commit for commit in targets if commit])
     found = {}

@@ -145,8 +145,10 @@ def judge(location: Location, candidates: list[Candidate]) -> Verdict:
 
 
 def _ask_git(location: Location, candidates: list[Candidate]) -> Verdict:
-    git, index = location.git, location.index
-    tracked, modified = index.tracked(), index.modified()
+    git = location.git
+    index = location.index
+    tracked = index.tracked()
+    modified = index.modified()
     tips = trusted_tips(git, named_branches())
     with suppress(StateError):
         _note_tips(location, {*tips, *_noted_tips(location)})

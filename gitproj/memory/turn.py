@@ -63,7 +63,8 @@ class TurnResult(NamedTuple):
 
 def record(checkout: Checkout, turn: Turn) -> TurnResult:
     """Never raises. What cannot be written now waits in the state folder."""
-    work, secrets = None, 0
+    work = None
+    secrets = 0
     try:
         records = checkout.hurry().records
         if records.has_turn(turn.session, turn.turn) and not turn.resumed:

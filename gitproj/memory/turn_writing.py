@@ -97,7 +97,8 @@ def _write_one(checkout: Checkout, view: View, session: str, work: Work, wait: f
     from gitproj.memory import worklog
     from gitproj.memory.entries import add_closing
 
-    records, change = checkout.records, Change()
+    records = checkout.records
+    change = Change()
     own = view.written_by(session, work.turn)
     line = next((entry for entry in own if entry.kind == Kind.WORKLOG), None)
     if work.resumed:

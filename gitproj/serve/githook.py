@@ -8,6 +8,7 @@ from gitproj.errors import describe
 from gitproj.git.repo import find_repo
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import by_folder
+from gitproj.paths import same_folder
 from gitproj.session.caller import from_environment
 from gitproj.sharing import publish, share
 from gitproj.state import failures
@@ -26,7 +27,7 @@ def _sharing(folder: str) -> list[Checkout]:
     roots = {os.path.normpath(os.path.join(repo.top, project.prefix)) for project in registry.projects if project.share}
     found = [by_folder(registry, root) for root in sorted(roots | {repo.top}) if os.path.isdir(root)]
     shared = {one.root: one.checkout() for one in found if one.project and one.project.share}
-    return [checkout for checkout in shared.values() if checkout.repo == repo]
+    return [checkout for checkout in shared.values() if checkout.repo and same_folder(checkout.repo.top, repo.top)]
 
 
 def _stage(checkout: Checkout) -> list[str]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from gitproj import clock
 from gitproj.errors import StateError
 from gitproj.state.sessions import Command, Edit, Sessions
+from gitproj.store.files import change_status
 from gitproj.store.stamps import stamp_at
 
 # A turn that has not been heard from for this long is taken to have been killed.
@@ -24,7 +25,7 @@ def edited_by(sessions: Sessions, session: str, root: str, began: str) -> set[st
 def _changed_at(file: str) -> str:
     """Empty for a file that is gone."""
     with suppress(OSError):
-        status = os.lstat(file)
+        status = change_status(file)
         return clock.from_seconds(max(status.st_mtime, status.st_ctime))
     return ""
 

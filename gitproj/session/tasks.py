@@ -23,7 +23,8 @@ def _is_open(status: str) -> bool:
 def _with_whole_list(state: Session, items: tuple[tuple[str, str], ...]) -> Session:
     """An item stays with the project in which it first appeared, though the list goes along to another."""
     before = {matching_key(task.text): task for task in state.tasks if not task.id}
-    tasks, secrets = [], 0
+    tasks = []
+    secrets = 0
     for content, status in items:
         text, found = checklist.todo_text(content)
         earlier = before.get(matching_key(text))

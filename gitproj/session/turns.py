@@ -16,17 +16,21 @@ from gitproj.store.entry import new_id
 
 
 def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> None:
-    event, state = current.event, current.state
-    project, root = found.project.id if found.project else "", found.root or ""
+    event = current.event
+    state = current.state
+    project = found.project.id if found.project else ""
+    root = found.root or ""
     same_place = project == state.project and root == state.root
     if not same_place and state.phase != Phase.NEW:
         wind_up(current)
     if project != state.project and state.phase != Phase.NEW:
         # What was said about another project, or about none, is no part of this one.
         current.save(journal_from=os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0)
-    began, too_large = state.began, state.too_large
+    began = state.began
+    too_large = state.too_large
     if not (same_place and state.phase == Phase.BACKGROUND):
-        began, before = clock.now(), None
+        began = clock.now()
+        before = None
         if project and with_snapshot and too_large != root:
             try:
                 before = snapshot.take(current.checkout(found))
@@ -55,7 +59,8 @@ def begin_if_unseen(current: Current) -> None:
 
 def follow(current: Current) -> None:
     """Go with the assistant's working folder, if that is now in another worktree of the turn's project."""
-    state, cwd = current.state, paths.resolve(current.event.cwd)
+    state = current.state
+    cwd = paths.resolve(current.event.cwd)
     if cwd == state.cwd:
         return
     with suppress(GitprojError):
@@ -105,9 +110,11 @@ def write_waiting(checkout: Checkout, *, patiently: bool = False) -> None:
 def _finish(current: Current, turn_id: str, outcome: str, *, resumed: bool = False, afterwards: bool = False) -> None:
     from gitproj.memory.turn import Turn, record
 
-    event, state = current.event, current.state
+    event = current.event
+    state = current.state
     is_end = event.kind == Moment.END
-    secrets, after = 0, None
+    secrets = 0
+    after = None
     if checkout := current.checkout_at(state.root):
         files: list[str] = []
         if not afterwards or state.phase == Phase.BACKGROUND:
@@ -128,7 +135,8 @@ def _finish(current: Current, turn_id: str, outcome: str, *, resumed: bool = Fal
             from gitproj.session.extraction import after_turn
 
             with suppress(GitprojError):
-                sessions, start = current.sessions, state.journal_from
+                sessions = current.sessions
+                start = state.journal_from
                 after_turn(sessions, checkout, turn, text=event.journal, transcript=event.transcript, start=start)
     with suppress(StateError):
         current.sessions.save_snapshot(event.session, after)
@@ -145,7 +153,9 @@ def _changed_files(current: Current, checkout: Checkout) -> tuple[list[str], sna
     """In every worktree that the turn has been in; and the snapshot of the one that it ends in."""
     from gitproj.session import attribution
 
-    session, sessions, state = current.event.session, current.sessions, current.state
+    session = current.event.session
+    sessions = current.sessions
+    state = current.state
     roots = list(dict.fromkeys([*state.visited, state.root]))
     files: set[str] = set()
     last = None

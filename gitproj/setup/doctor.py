@@ -80,12 +80,15 @@ def _registry(found: Detection, *, others: bool) -> Iterator[Finding]:
     if found.reason == Reason.AMBIGUOUS:
         yield Finding(found.why, "archive one of them: `gitproj archive NAME`")
     for project in Registry().projects:
-        if not project.archived and not project.is_at_root() and (others or project == found.detached):
-            gone = "has lost its .ankita/" if Path(project.root).is_dir() else "is gone"
-            yield Finding(
-                f"the root of {project.name}, {project.root}, {gone}",
-                f"run `gitproj status` where it moved to, `gitproj restore` there, or `gitproj untrack {project.name}`",
-            )
+        if project.archived or project.is_at_root() or not (others or project == found.detached):
+            continue
+        about = f"the root of {project.name}, {project.root},"
+        untrack = f"`gitproj untrack {project.name}`"
+        if Path(project.root).is_dir():
+            fix = f"run `gitproj restore` there, or `git stash pop` after `git stash --all`; or {untrack}"
+            yield Finding(f"{about} has lost its .ankita/", fix)
+        elif project != found.project:  # it lives on in this worktree
+            yield Finding(f"{about} is gone", f"run `gitproj status` where it moved to, or {untrack}")
 
 
 def _project(found: Detection, caller: Caller) -> Iterator[Finding]:
@@ -160,10 +163,12 @@ def _orphans(checkout: Checkout, memory: Memory) -> list[Entry]:
     if not (orphans and checkout.repo):
         return orphans
     # A private closing stays in the work tree while its todo is on another branch, or was written here and is lost.
-    tracked, tips = checkout.index.tracked(), set(branch_tips(checkout.git).values())
+    tracked = checkout.index.tracked()
+    tips = set(branch_tips(checkout.git).values())
 
     def has_todo_elsewhere(closing: Entry) -> bool:
-        todo_file = f"{checkout.index.prefix}{closing.file.rpartition('.done-')[0]}.yaml"
+        stem, _, _ = closing.file.rpartition(".done-")
+        todo_file = f"{checkout.index.prefix}{stem}.yaml"
         return any(objects.resolve(checkout.git, [f"{tip}:{todo_file}" for tip in tips]))
 
     return [
@@ -195,7 +200,8 @@ def _remove_secrets(checkout: Checkout, name: str) -> None:
 
 def _assistants() -> Iterator[Finding]:
     for state in map(wiring, assistants.names()):
-        title, command = assistants.title(state.host), f"run `gitproj install {state.host}`"
+        title = assistants.title(state.host)
+        command = f"run `gitproj install {state.host}`"
         if state.outdated or (state.broken and state.wired):
             yield Finding(f"{title}: {state.problem}", command, state.broken, repair=partial(install, state.host))
         elif state.broken:

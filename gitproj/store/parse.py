@@ -104,13 +104,18 @@ class _Fields:
         return _Fields(value if isinstance(value, dict) else {})
 
 
+def _secrets_in(text: str) -> int:
+    _, found = redact(text)
+    return found
+
+
 def _unknown(name: str, value: Any, secrets: list[str]) -> Any:
     """An unknown key's value as JSON would hold it, without secrets."""
     if isinstance(value, dict):
         return {texts.storable(key): _unknown(key, inner, secrets) for key, inner in value.items()}
     if isinstance(value, list):
         return [_unknown(name, inner, secrets) for inner in value]
-    if isinstance(value, str) and redact(f"{name}: {value}")[1]:
+    if isinstance(value, str) and _secrets_in(f"{name}: {value}"):
         secrets.append(name)
         return MARK
     if isinstance(value, Bare) and re.fullmatch(r"true|false|-?\d{1,15}(\.\d{0,5}[1-9])?", value):
@@ -122,7 +127,8 @@ def _unknown(name: str, value: Any, secrets: list[str]) -> Any:
 def _of_its_kind(entry: Entry, got: _Fields) -> Entry:
     """The entry with the keys that only its kind has."""
     if entry.kind == Kind.WORKLOG:
-        paths, outcome = got.paths("paths"), got.text("outcome").lower()
+        paths = got.paths("paths")
+        outcome = got.text("outcome").lower()
         count = got.number("count", _ANY_NUMBER)
         count = len(paths) if count is None else count
         text = entry.text or (outcome and sentence(outcome, count, paths))
@@ -151,7 +157,9 @@ def entry_from(value: Any, kind: Kind, default_at: str) -> tuple[Entry, int]:
     if not isinstance(value, str | dict):
         raise ValueError("an entry must be text, or a mapping with `text`")
     got = _Fields({"text": value} if isinstance(value, str) else value)
-    source, kept, at = got.inner("source"), got.inner("kept"), got.text("at")
+    source = got.inner("source")
+    kept = got.inner("kept")
+    at = got.text("at")
     entry = Entry(
         id=got.id("id"),
         kind=kind,
@@ -216,15 +224,17 @@ def _commented(items: list[Item], lines: list[str], numbers: list[int]) -> set[i
 
 
 def _entries(name: str, text: str, default_at: str) -> tuple[list[Entry], int]:
+    folder, _, _ = name.partition("/")
     items = load_items(text)
     if len(items) > MAX_ENTRIES:
         raise ValueError(f"holds {len(items):,} entries; the limit for one file is {MAX_ENTRIES:,}")
     comments = _comments(text)
     commented = _commented(items, text.split("\n"), list(comments)) if comments else ()
-    entries, secrets = [], redact("\n".join(comments.values()))[1] if comments else 0
+    entries = []
+    secrets = _secrets_in("\n".join(comments.values())) if comments else 0
     for number, item in enumerate(items):
         try:
-            entry, found = entry_from(item.value, _KINDS[name.partition("/")[0]], default_at)
+            entry, found = entry_from(item.value, _KINDS[folder], default_at)
         except ValueError as error:
             raise ValueError(f"line {item.start + 1}: {error}") from None
         entries.append((entry.as_manual() if number in commented else entry)._replace(file=name))

@@ -139,6 +139,6 @@ def log_file(lines: Sequence[Entry]) -> File:
 
 def is_generated(file: File) -> bool:
     """Whether this is a log file that no person has touched, so that nothing is lost by writing it anew."""
-    if not file.entries or file.entries[0].kind != Kind.WORKLOG or FILLER_HEADING[:-1].encode() not in file.data:
+    if not file.entries or file.entries[0].kind != Kind.WORKLOG or FILLER_HEADING.rstrip().encode() not in file.data:
         return False
     return log_file(file.entries).data == file.data.replace(b"\r\n", b"\n")

@@ -46,7 +46,9 @@ def test_a_hostile_file_is_refused_and_the_rest_loads(work, repo, kind):
             file.truncate(100_000_000)
     cause = CONTENTS[kind][1] if kind in CONTENTS else {"100 MB": "limit", "symlink": "link", "FIFO": "regular"}[kind]
     done = repo.cli("log", preexec_fn=capped)
-    assert (len(done.stdout.splitlines()), "log/bad.yaml" in done.stderr, cause in done.stderr) == (1, True, True)
+    assert len(done.stdout.splitlines()) == 1
+    assert ("log/bad.yaml" in done.stderr) is True
+    assert (cause in done.stderr) is True
     assert "fine.py" in repo.out("hook", "claude", stdin=json.dumps(repo.payload("SessionStart")), preexec_fn=capped)
 
 
@@ -60,7 +62,8 @@ def test_nothing_is_read_or_written_through_a_link(work, name):
     (clone.path / name).symlink_to(outside.path if name.endswith(("ankita", "notes")) else target)
     said = [clone.cli(*command.split(), code=None).stdout for command in ("track", "note add x", "note list")]
     assert ": private" not in str(said) and " private\n" not in said[2]
-    assert (os.listdir(outside.path), target.read_text()) == (["a.yaml"], "text: private\n")
+    assert os.listdir(outside.path) == ["a.yaml"]
+    assert target.read_text() == "text: private\n"
 
 
 @pytest.mark.parametrize("session", ["../../escape", "a\0b", "x" * 1_000_000, {"a": 1}, None], ids=range(5))
@@ -68,7 +71,8 @@ def test_a_hostile_session_id_is_refused(work, repo, session):
     for event in ("SessionStart", "UserPromptSubmit", "Stop"):
         assert repo.out("hook", "claude", stdin=json.dumps(repo.payload(event, session)), preexec_fn=capped) == ""
         repo.write(event)
-    assert (repo.entry_files(), list(work.rglob("*escape*"))) == ({}, [])
+    assert repo.entry_files() == {}
+    assert list(work.rglob("*escape*")) == []
     assert b"session_id must" in bytes_under(work / "home")
 
 

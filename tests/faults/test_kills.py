@@ -131,4 +131,5 @@ def test_a_kill_at_every_step_of_install(tmp_path_factory, work, home):
         install("codex", mcp=True)
         assert hooks.read_text().count("gitproj hook codex") == 6
         uninstall("codex")
-        assert (hooks.read_text(), (home / ".codex/config.toml").exists()) == (typed, False)
+        assert hooks.read_text() == typed
+        assert (home / ".codex/config.toml").exists() is False

@@ -65,7 +65,9 @@ echo '{"session_id": "s", "hook_event_name": "SessionStart"}' | "$@" hook claude
     done = Folder(work).run("unshare", "-rm", "sh", "-c", script, "sh", *GITPROJ)
     assert "error: " in done.stderr.partition("No space left on device")[2]
     turn, hook, left = done.stdout.splitlines()[-3:]
-    assert ("No space left" in turn, "precious" in hook, left.startswith("precious-")) == (True, True, True)
+    assert ("No space left" in turn) is True
+    assert ("precious" in hook) is True
+    assert left.startswith("precious-") is True
 
 
 def test_a_read_only_project(repo):

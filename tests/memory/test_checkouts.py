@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from gitproj import detect_project
+from tests.faults.test_machine import needs
 from tests.memory.scenes import commit_store, run, says, worktree
 from tests.support import Folder, texts, tree
 
@@ -166,6 +167,15 @@ def test_two_homes_share_one_checkout(work, repo):
     repo.git("reset", "-q", "--hard")
     assert repo.project.todos() == []
     assert repo.logged() == []
+
+
+def test_a_commit_through_a_bind_mount_takes_its_memory_along(work, repo):
+    needs("unshare", "-rm", "true")
+    says(repo, "share", "on")
+    repo.project.add_note("Money is in cents")
+    script = 'mount --bind "$0" "$1" && cd "$1" && git commit -q --allow-empty -m Work'
+    repo.run("unshare", "-rm", "sh", "-c", script, repo.path, Folder(work / "mounted").path)
+    assert "Money is in cents" in repo.git("show")
 
 
 @pytest.fixture

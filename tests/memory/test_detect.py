@@ -18,7 +18,8 @@ def found(folder):
 def test_status_json_has_the_contract_fields(repo):
     status = (repo / "src").json("status")
     assert status["project"] == {"id": repo.project.id, "name": "app", "root": str(repo.path)}
-    assert (status["reason"], status["offer"]) == ("folder", None)
+    assert status["reason"] == "folder"
+    assert status["offer"] is None
 
 
 def test_the_longest_root_wins_and_a_root_is_no_substring(work, repo):
@@ -123,7 +124,8 @@ def test_a_moved_checkout_is_recognised_and_a_copy_is_offered(work, repo):
     assert found(copy) == (None, "none", str(copy.path))
     assert copy.track().project.id != project_id
     moved = Folder(repo.path.rename(work / "moved"))
-    assert (moved.project.id, found(copy)[0]) == (project_id, "copy")
+    assert moved.project.id == project_id
+    assert found(copy)[0] == "copy"
     assert registry.Registry().named("app").root == str(moved.path)
     assert moved.project.undo().total == 1
 
@@ -190,4 +192,5 @@ def test_a_deleted_store_gets_its_published_entries_back_too(work, repo):
     assert found(Folder(work / "tree"))[0] == "app"
     assert all("brings back" in repo.hook("SessionStart", session)["systemMessage"] for session in "ab")
     repo.cli("restore")
-    assert (texts(repo.project.notes()), repo.status()) == (["published"], "")
+    assert texts(repo.project.notes()) == ["published"]
+    assert repo.status() == ""

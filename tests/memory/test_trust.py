@@ -106,7 +106,8 @@ COMMANDS = f"""
     status | doctor | list | context | context parser | search parser | why parser.py | why . | log | log --all
     log --all-projects | search parser --all-projects | todo list --all-projects | sessions | outgoing | review
     todo list | todo list --all | note list | decision list --all | show parser | show aaaaaaaa | show aaaa
-    show dddddddd | show mine | todo done e | todo reopen e | todo done bbbbbbbb | keep aaaaaaaa | keep e | keep --left-over
+    show dddddddd | show mine
+    todo done e | todo reopen e | todo done bbbbbbbb | keep aaaaaaaa | keep e | keep --left-over
     edit aaaaaaaa new | rm aaaaaaaa | rm e | decision add new --replaces cccccccc | undo --dry-run | undo --rewrite-only
     redo | restore | track | stage --all | commit | export | show {EVIL[1:]} | undo --session {EVIL[:3]}
 """

@@ -13,13 +13,15 @@ def test_a_turn_adds_one_tagged_line(repo):
     (line,) = repo.json("log")
     assert line["text"] == "done · 7 file(s) · a, b, c, d, e"
     assert line["source"] == {"kind": "auto-worklog", "session": "s", "turn": "1"}
-    assert (line["branch"], line["commit"]) == ("main", repo.git("rev-parse", "HEAD")[:12])
+    assert line["branch"] == "main"
+    assert line["commit"] == repo.git("rev-parse", "HEAD")[:12]
 
 
 def test_limits_of_a_line(repo):
     repo.turn("s", "1", [f"{'p' * 200}/{number}" for number in range(10_000)], outcome="error")
     (line,) = repo.project.log()
-    assert (len(line.text), len(line.paths)) == (400, 50)
+    assert len(line.text) == 400
+    assert len(line.paths) == 50
     assert line.text.startswith("error · 10000 file(s)")
 
 

@@ -9,7 +9,7 @@ from mcp.client.client import Client
 from gitproj import Source
 from gitproj.serve import mcp
 from tests.memory.scenes import run, says, worktree
-from tests.support import texts
+from tests.support import Folder, texts
 
 
 @pytest.fixture(params=["side", "app/.claude/worktrees/side"])
@@ -94,6 +94,16 @@ def test_a_removed_worktrees_entries_are_restored(repo, side):
     assert "gitproj restore" in says(repo, "status")
     says(repo, "restore")
     assert texts(repo.project.notes()) == ["Money is in cents"]
+
+
+def test_the_worktree_that_was_tracked_is_removed(work):
+    main = Folder(work / "main").init()
+    side = worktree(main, work / "side").track()
+    side.project.add_note("Money is in cents")
+    main.git("worktree", "remove", side.path)
+    says(main, "restore")
+    assert texts(main.project.notes()) == ["Money is in cents"]
+    assert run(main, "doctor").code == 0
 
 
 def test_a_moved_worktrees_entries_are_not_lost_or_doubled(work, repo, side):

@@ -89,7 +89,8 @@ def test_a_shell_cd_into_another_project_changes_nothing(work, repo, monkeypatch
     other.stop("1")
     other.prompt("2", "still about the first project")
     other.stop("2")
-    assert (repo.logged(), other.entry_files()) == ([["a.py"]], {})
+    assert repo.logged() == [["a.py"]]
+    assert other.entry_files() == {}
     assert "first project" not in other.project.context()
 
 
@@ -102,7 +103,8 @@ def test_moving_into_a_worktree_of_the_project_is_followed(repo, monkeypatch):
     tree.write("a.py")
     tree.stop("1")
     repo.stop("1", session="outer")
-    assert (repo.logged(), tree.logged()) == ([], [["a.py"]])
+    assert repo.logged() == []
+    assert tree.logged() == [["a.py"]]
 
 
 @pytest.mark.parametrize("then", ["notification", "exit"])
@@ -169,7 +171,8 @@ def test_the_project_command(work, repo):
     repo.write("here.py")
     other.write("there.py")
     repo.stop("4")
-    assert (repo.logged(), other.logged()) == ([], [["there.py"]])
+    assert repo.logged() == []
+    assert other.logged() == [["there.py"]]
     assert repo.json("status", env={"CLAUDE_CODE_SESSION_ID": "s1"})["reason"] == "explicit"
     assert repo.json("status")["reason"] == "folder"
     assert "undid 1 automatic entry" in repo.prompt("5", "/project undo")
@@ -178,10 +181,13 @@ def test_the_project_command(work, repo):
     assert "project is app" in repo.prompt("6", "/project --clear")
 
 
-@pytest.mark.parametrize(("host", "event", "tool", "key"), [
-    ("claude", "PreToolUse", "mcp__gitproj__remember", "updatedInput"),
-    ("gemini", "BeforeTool", "mcp_gitproj_remember", "tool_input"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("host", "event", "tool", "key"),
+    [
+        ("claude", "PreToolUse", "mcp__gitproj__remember", "updatedInput"),
+        ("gemini", "BeforeTool", "mcp_gitproj_remember", "tool_input"),
+    ],
+)
 def test_mcp_calls_are_given_the_session_and_no_permission(repo, host, event, tool, key):
     reply = repo.hook(event, "after-clear", host=host, tool_name=tool, tool_input={"text": "x", "session": "stale"})
     assert reply == {"hookSpecificOutput": {"hookEventName": event, key: {"text": "x", "session": "after-clear"}}}
@@ -193,7 +199,8 @@ def test_mcp_calls_are_given_the_session_and_no_permission(repo, host, event, to
 @pytest.mark.parametrize("arguments", [["claude"], ["nobody", "--unknown"], []])
 def test_any_input_exits_0_in_silence(repo, given, arguments):
     done = repo.cli("hook", *arguments, stdin=given)
-    assert (done.stdout, done.stderr) == ("", "")
+    assert done.stdout == ""
+    assert done.stderr == ""
 
 
 def test_a_hook_with_nothing_to_write_loads_no_heavy_library(work, repo):
@@ -233,7 +240,8 @@ def test_a_task_of_one_project_does_not_follow_a_switch(work, repo):
     repo.prompt("3")
     task(repo, "1", status="in_progress")
     repo.stop("3")
-    assert (len(repo.project.todos()), other.project.todos()) == (1, [])
+    assert len(repo.project.todos()) == 1
+    assert other.project.todos() == []
 
 
 def test_a_plain_folder_past_the_limit_is_walked_once(work, monkeypatch):
@@ -245,4 +253,5 @@ def test_a_plain_folder_past_the_limit_is_walked_once(work, monkeypatch):
         folder.prompt(turn)
         folder.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": str(folder.write("a", turn))})
         folder.stop(turn)
-    assert (folder.logged(), len(failures.recent(folder.project.id))) == ([["a"], ["a"]], 1)
+    assert folder.logged() == [["a"], ["a"]]
+    assert len(failures.recent(folder.project.id)) == 1

@@ -63,7 +63,8 @@ def test_a_log_line_stores_paths_and_derives_its_sentence():
 def test_files_as_people_save_them(repo, content):
     repo.write(".ankita/notes/mine.yml", content)
     (note,) = repo.project.notes()
-    assert (note.text, note.source) == ("Use tabs", None)
+    assert note.text == "Use tabs"
+    assert note.source is None
     repo.project.edit(note.id, "Use spaces")
     assert [(edited.id, edited.text) for edited in repo.project.notes()] == [(note.id, "Use spaces")]
 
@@ -146,7 +147,8 @@ def test_entries_are_private_and_hold_no_absolute_path(repo):
     before = repo.entry_files()
     for command in ("add -A", "stash -u", "clean -fd"):
         repo.git(*command.split())
-        assert (repo.status(), repo.entry_files()) == ("", before)
+        assert repo.status() == ""
+        assert repo.entry_files() == before
     assert str(repo.path).encode() not in bytes_under(repo.store)
 
 
