@@ -1,6 +1,6 @@
 """A checklist's steps follow their session to another branch, and to another worktree."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 
 from gitproj.errors import GitprojError
@@ -22,7 +22,7 @@ class Following:
         self.branch = branch
         self.sides = {matching_key(item.text): item.side for item in items}
 
-    def _among(self, owner: Checkout, view: View, sides: Iterable[Side]) -> list[Entry]:
+    def _among(self, owner: Checkout, view: View, sides: Container[Side]) -> list[Entry]:
         found = [
             step
             for step in view.steps()
@@ -43,7 +43,7 @@ class Following:
             owner = checkout.sibling(key or checkout.project.root)
             if owner is not checkout and owner.root in checkout.other_roots():
                 with suppress(GitprojError):  # one worktree's trouble is not another's
-                    if steps := self._among(owner, owner.glance(), Side):
+                    if steps := self._among(owner, owner.glance(), list(Side)):
                         found[owner] = steps
         return found
 
