@@ -95,7 +95,7 @@ def _in_another_work_tree(projects: list[Registered], repo: Repo, folder: str) -
             present = project.is_at_root()
             current = located(project, project.root) if present else project
             in_place = is_of_repo(current) and current.prefix == repo.prefix(folder)
-            if in_place and current.root != folder and (present or current.is_in_ledger()):
+            if in_place and not same_folder(current.root, folder) and (present or current.is_in_ledger()):
                 found.append(current)
     return found
 
@@ -141,9 +141,7 @@ class _Search:
 
     def linked_at(self, folder: str) -> list[Registered]:
         repo = self.inner_repo if self.inner_repo and contains(self.inner_repo.top, folder) else repo_at(folder)
-        if repo and (repo.git_dir != repo.common_dir or os.path.isdir(f"{repo.git_dir}/worktrees")):
-            return _in_another_work_tree(self.projects, repo, folder)
-        return []
+        return _in_another_work_tree(self.projects, repo, folder) if repo else []
 
 
 def _live(projects: list[Registered]) -> list[Registered]:

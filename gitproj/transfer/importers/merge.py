@@ -52,10 +52,11 @@ class _Plan:
         self.secrets = batch.secrets
         self._is_export = batch.format == exported.NAME
         self._here = {entry.id: entry for entry in worklog.everything(checkout, memory)}
+        self._ever_removed = checkout.ledger.removed_ids()
         self._removed_ids: set[str] = set()
         self._removed_texts: set[str] = set()
         if not with_removed:
-            self._removed_ids = checkout.ledger.removed_ids()
+            self._removed_ids = self._ever_removed
             self._removed_texts = checkout.ledger.removed_texts() | checkout.undos.rejected_texts()
         self._typed_here = {
             (entry.kind, text_print(entry))
@@ -98,7 +99,7 @@ class _Plan:
 
     def _consider_closing(self, closing: Entry) -> None:
         # A closing that was here once, of a todo that still is, was taken away by reopening it.
-        was_reopened = closing.closes in self._here and self._was_written_here(closing)
+        was_reopened = closing.closes in self._here and self._was_here_once(closing)
         was_undone = closing.automatic and closing.id in self.memory.undone
         if closing.id in self._here or closing.id in self._seen or was_reopened or was_undone:
             self.already_there += 1
@@ -124,6 +125,10 @@ class _Plan:
         is_item = entry.id in self.batch.whole_file_notes and not entry.ref
         is_current = entry.id not in self._done_in_source and not entry.withdrawn
         return is_item and is_current and (entry.kind, text_print(entry)) in self._typed_here
+
+    def _was_here_once(self, entry: Entry) -> bool:
+        """The ledger lists an entry before its file is written, so it cannot tell: that write may have failed."""
+        return bool(self.checkout.records.fingerprints_of(entry.id)) or entry.id in self._ever_removed
 
     def _was_written_here(self, entry: Entry) -> bool:
         checkout = self.checkout
