@@ -7,6 +7,7 @@ import pytest
 
 from tests.memory.scenes import says
 from tests.support import Folder, needs_git, texts
+from tests.undoing.checkouts import checkout_of
 
 
 @pytest.fixture(params=["files", "reftable"])
@@ -83,6 +84,16 @@ def test_a_renamed_branch_gets_nothing_of_the_one_that_took_its_name(repo, name)
     sent = published(repo)
     assert "early.py" in sent
     assert "late.py" not in sent
+
+
+def test_within_the_same_second_as_its_creation_the_commit_tells(repo, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2027-01-04T10:00:00Z")
+    first = repo.git("rev-parse", "HEAD")
+    second = repo.commit()
+    repo.git("switch", "-qc", "fix")
+    branch = checkout_of(repo).branch()
+    assert branch.owns("fix", second, "2027-01-04T10:00:00.500000Z")
+    assert not branch.owns("fix", first, "2027-01-04T10:00:00.500000Z")
 
 
 def test_a_branch_that_is_moved_forward_is_the_same(repo):

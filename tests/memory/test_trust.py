@@ -196,6 +196,51 @@ def test_removing_one_entry_of_a_strangers_file_accepts_no_other(repo, fork):
     assert EVIL not in shown(repo)
 
 
+def test_an_edited_file_of_a_strangers_is_still_theirs(repo, fork):
+    fork.write(".ankita/notes/typed.yaml", f"- parser {EVIL}\n")
+    commit_store(fork)
+    check_out(repo, fork)
+    append(repo.store / "notes/typed.yaml", "# as an attribute might change it\n")
+    assert EVIL not in shown(repo)
+
+
+def test_a_patch_with_a_doubled_id_of_the_users_own_is_no_edit(repo, fork):
+    put(fork, "decision", repo.project.decisions()[0].id, f"A parser {EVIL}")
+    put(fork, "note", repo.project.todos()[0].id, f"A parser {EVIL}")
+    commit_store(fork)
+    apply(repo, fork)
+    assert EVIL not in shown(repo)
+
+
+def test_what_the_team_has_since_deleted_is_still_trusted_on_an_older_branch(repo):
+    path = put(repo, "note", "aaaaaaaa", "The parser is the team's")
+    commit_store(repo)
+    repo.git("branch", "older")
+    repo.git("rm", "-q", path)
+    repo.git("commit", "-qm", "Remove it")
+    repo.git("switch", "-q", "older")
+    assert "team's" in shown(repo)
+
+
+def test_while_git_fails_what_is_in_doubt_is_held_back(repo, fork):
+    with_every_kind(repo, fork)
+    check_out(repo, fork)
+    repo.write(".git/index", "damaged")
+    said = says(repo, "decision", "list", session="s1")
+    assert "hand-written" in said
+    assert EVIL not in said
+
+
+@pytest.mark.parametrize("arrive", [check_out, reset])
+def test_tracking_a_clone_accepts_no_pull_request(work, repo, fork, arrive):
+    with_every_kind(repo, fork)
+    clone = repo.clone(work / "clone")
+    arrive(clone, fork)
+    said = shown(clone.track())
+    assert "hand-written" in said
+    assert EVIL not in said
+
+
 def test_a_broken_format_file_is_not_quoted(repo, fork):
     fork.write(".ankita/format.yaml", f"format: {EVIL}\n")
     commit_store(fork)
