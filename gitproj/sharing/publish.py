@@ -85,10 +85,11 @@ def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Me
 
 
 def _with_fitting_names(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:
-    """Rename the private files whose names have words that a person has since edited out."""
-    private = [e for e in memory.everything() if e.file not in tracked and e.id not in memory.held]
-    names = revise.fitting_names(checkout, memory, (entry for entry in private if entry.kind != Kind.WORKLOG))
-    names = {old: new for old, new in names.items() if old not in memory.scan.with_secrets}
+    """Rename the files that no commit has yet, and whose names have words that a person has since edited out."""
+    committed = tracked - checkout.index.differing_from(checkout.head().commit, "A")
+    new = [entry for entry in memory.everything() if entry.file not in committed and entry.id not in memory.held]
+    names = revise.fitting_names(checkout, memory, new)
+    names = {old: name for old, name in names.items() if old not in memory.scan.with_secrets}
     if not names:
         return memory
     checkout.apply(revise.renaming(checkout, memory, names))

@@ -211,10 +211,13 @@ def test_publishing_waits_for_the_index_in_any_language(repo, monkeypatch):
     other_git.join()
 
 
-def test_a_file_name_loses_the_words_that_were_edited_out_by_hand(repo):
+@pytest.mark.parametrize("state", ["private", "staged"])
+def test_a_file_name_loses_the_words_that_were_edited_out_by_hand(repo, state):
     repo.project.close_todo(repo.project.add_todo("Call Acme about the outage").id)
+    if state == "staged":
+        repo.project.stage()
     (path,) = (path for path in repo.store.glob("todos/*") if "Acme" in path.read_text())
     path.write_text(path.read_text().replace("Acme", "the client"))
-    assert repo.out("stage") == "staged 1 todo, 1 closing\n"
+    assert repo.out("stage").startswith("staged 1 todo, 1 closing")
     assert "acme" not in staged(repo).lower()
     assert repo.json("status")["lost"] == 0
