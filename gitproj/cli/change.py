@@ -34,6 +34,7 @@ def edit(
 ) -> None:
     """Change an entry. An automatic one becomes yours, so undo leaves it."""
     checkout = common.checkout(writes=True)
+    saving.check_verbatim(checkout, verbatim)
     entry = checkout.view().find(ref)
     text = " ".join(words) if words else None
     if all(value is None for value in (text, why, pin, priority, in_progress)) and not on:

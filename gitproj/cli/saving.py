@@ -7,6 +7,7 @@ import typer
 
 from gitproj import text
 from gitproj.cli import common, output
+from gitproj.errors import GitprojError
 from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved
@@ -29,6 +30,13 @@ def own_paths(checkout: Checkout, on: list[str]) -> tuple[str, ...]:
         if not is_glob(path) and not os.path.lexists(os.path.join(checkout.root, path)):
             output.warn(f"note: there is no {path} in this project yet", None)
     return found
+
+
+def check_verbatim(checkout: Checkout, verbatim: bool) -> None:
+    if verbatim and checkout.for_assistant:
+        raise GitprojError(
+            "only a person can insist that a text holds no secret", "the user can run this in a terminal of their own"
+        )
 
 
 def report(
@@ -65,6 +73,7 @@ def overflow_warning(left_out: int) -> str:
 
 def add(draft: Entry, on: list[str] | None, auto: bool, json: bool, replaces: list[str] | None = None) -> None:
     checkout = common.checkout(writes=True, manual=not auto)
+    check_verbatim(checkout, draft.verbatim)
     source = common.caller().source(checkout) if auto else None
     draft = draft._replace(paths=own_paths(checkout, on or []))
     saved = entries.add(checkout, draft, source=source, replaces=filter(None, replaces or []))

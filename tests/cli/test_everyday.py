@@ -88,6 +88,14 @@ def test_left_over_steps_name_their_branch(repo):
     assert texts(repo.json("todo", "done", "--left-over")) == ["Run the suite"]
 
 
+def test_only_a_person_can_keep_a_text_verbatim(repo):
+    note = repo.project.add_note("a note")
+    for command in (["note", "add"], ["edit", note.id]):
+        assert "only a person" in repo.fails(*command, "--verbatim", "password=demo12345", env=in_shell())
+    assert texts(repo.project.notes()) == ["a note"]
+    assert repo.json("edit", note.id, "--verbatim", "password=demo12345")["text"] == "password=demo12345"
+
+
 class TestSeveralRefs:
     @pytest.fixture
     def ids(self, repo):
