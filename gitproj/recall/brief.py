@@ -20,8 +20,8 @@ _HOW_TO = (
     'work must respect, record it: `gitproj decision add --auto "TEXT" --why "REASON" --on PATH`. Likewise '
     "`note add --auto`, `todo add --auto` and `todo done --auto ID`. Omit `--auto` if the user asked for the entry."
 )
-# What the handoff leaves for a first line of each list.
-_LISTS_ROOM = 400
+# The most that the handoff leaves for a first line of each list.
+_LISTS_ROOM = 700
 _WORKTREES = 3
 _WORKTREE_DAYS = 3
 _WORKTREE_TURNS = 5
@@ -81,17 +81,19 @@ def compose(checkout: Checkout, view: View, session: str = "") -> Brief:
 
     # With nothing shown yet, the line that counts what is left out is at its longest.
     frame = [heading, *wording.fenced([]), *_left_out(sections, others_steps), *notices, _HOW_TO]
-    room = sections.pinned.grow(MAX_CHARACTERS - size_of(frame), up_to=sections.pinned.share)
-    stopped_lines = handoff.describe(stopped, sections.steps.entries, room - _LISTS_ROOM) if stopped else []
+    pinned, *lists = sections
+    pinned.grow(pinned.share, up_to=pinned.share)
+    room = MAX_CHARACTERS - size_of(frame + pinned.block())
+    reserved = min(sum(section.least_size() for section in lists), _LISTS_ROOM)
+    stopped_lines = handoff.describe(stopped, sections.steps.entries, room - reserved) if stopped else []
     room -= size_of(stopped_lines)
     worktrees = _other_worktrees(checkout, view)
-    if size_of(worktrees) > room - _LISTS_ROOM:
+    if size_of(worktrees) > room - reserved:
         worktrees = []
     sections.fill(room - size_of(worktrees))
     if view.complete and view.is_stale([entry for section in sections for entry in section.shown()]):
         return compose(checkout, view, session)
 
-    pinned, *lists = sections
     body = [*pinned.block(), *stopped_lines, *(line for section in lists for line in section.block()), *worktrees]
     lines = [*(wording.fenced(body) if body else []), *_left_out(sections, others_steps), *notices]
     text = "\n".join([heading, *(lines or ["Nothing is recorded yet."]), _HOW_TO])

@@ -66,6 +66,9 @@ class Section:
     def left_out(self) -> int:
         return max(self.total - len(self.lines), 0)
 
+    def least_size(self) -> int:
+        return size_of([self.title, self._line(self.entries[0])]) if self.entries else 0
+
     def grow(self, room: int, *, up_to: int) -> int:
         """Take lines while they fit in `room`, and the section is under `up_to`. Returns the room that is left."""
         size = size_of(self.lines)

@@ -25,10 +25,10 @@ def test_what_it_holds_and_in_which_order(repo):
 
 
 def test_a_huge_store_fits_and_counts_what_is_left_out(repo):
+    repo.turn("s", "1", ["a"], prompt="p " * 5000, reply="r " * 5000)
     for folder, extra in (("notes", "pinned: true"), ("todos", ""), ("decisions", "why: " + "w" * 300)):
         items = "".join(f"- text: {folder} {number} {'x' * (number % 900)}\n  {extra}\n" for number in range(1000))
         repo.write(f".ankita/{folder}/many.yaml", items)
-    repo.turn("s", "1", ["a"], prompt="p " * 5000, reply="r " * 5000)
     brief = repo.project.context()
     assert 3000 < len(brief) <= 4000
     assert f"{1000 - brief.count('] todos '):,} open todos" in brief
