@@ -6,8 +6,6 @@ from typing import NamedTuple
 from gitproj.errors import GitprojError
 from gitproj.state.homes import config_path
 from gitproj.store.files import read_json_object, write_json
-from gitproj.store.lock import locked
-from gitproj.store.secrets import redact
 from gitproj.text import OFF, ON
 
 
@@ -51,6 +49,9 @@ def is_on(name: str) -> bool:
 
 def put(name: str, value: str | None) -> None:
     """Save a setting in user config. None goes back to the default."""
+    from gitproj.store.lock import locked  # every hook reads settings, and none writes them
+    from gitproj.store.secrets import redact
+
     default = _setting(name).default
     if value is not None:
         if default in ON + OFF:
