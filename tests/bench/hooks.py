@@ -112,7 +112,9 @@ def run(options):
     rows.append(row("20,000 turns", stores.add_turns(stores.with_entries(work / "turns", 100), 20_000), _LARGE))
     stores.more_projects(work, 500)
     rows.append(row("500 projects", stores.with_entries(work / "one-of-many", 100), _LARGE))
-    table("Hooks, without `git status`, as multiples of the floor", ["Project", "Floor", "`git status`", *TARGETS], rows)
+    table(
+        "Hooks, without `git status`, as multiples of the floor", ["Project", "Floor", "`git status`", *TARGETS], rows
+    )
 
 
 def extremes(options):
