@@ -4,7 +4,7 @@ import json
 import math
 import time
 from contextlib import suppress
-from itertools import batched, groupby
+from itertools import batched
 
 from gitproj import clock
 from gitproj.errors import GitprojError, StateError
@@ -13,6 +13,7 @@ from gitproj.memory.location import Location
 from gitproj.memory.rows import Origin, Reading
 from gitproj.memory.scanning import Scanner
 from gitproj.memory.view import Memory, Scan
+from gitproj.state.homes import state_path
 from gitproj.state.index import AMONG, State
 from gitproj.store import stamps
 from gitproj.store.entry import Entry
@@ -29,10 +30,13 @@ class Indexer:
         self.own = Scanner(self.index, location, "")
 
     def refresh(self, *, thorough: bool, seconds: float = math.inf) -> bool:
-        """Returns False if the time ran out with files unread.
+        """Returns False if the time ran out with files unread. A detached process then reads the rest.
 
         A `thorough` refresh checks every file. Otherwise only folders that have changed, and recent files, are.
         """
+        self.index.refill = lambda: self.refresh(thorough=thorough, seconds=seconds)
+        if seconds < math.inf and self.index.is_handed_over():
+            return False
         deadline = time.monotonic() + seconds
         try:
             return self._refresh(thorough, deadline)
@@ -54,7 +58,18 @@ class Indexer:
         self.resolve()
         if complete:
             self.index.set_fact("built", 1)
+            self.index.set_fact("handed over", 0)
+        elif not self.index.is_in_memory:
+            self._hand_over()
         return complete
+
+    def _hand_over(self) -> None:
+        from gitproj.process import start_detached
+        from gitproj.store.templates import own_command
+
+        with suppress(OSError), self.index.change():
+            self.index.set_fact("handed over", int(time.time()))
+            start_detached([*own_command(), "index", self.location.root], state_path())
 
     def scanner(self, place: str) -> Scanner:
         if not place:
@@ -74,15 +89,18 @@ class Indexer:
     def _judge(self, *, again: bool) -> None:
         """Look into new files; and into those in doubt, `again` or if there are new grounds."""
         index = self.index
-        sql = "SELECT place, name, typed, origin FROM files WHERE origin != 'settled' ORDER BY place"
-        files = [row for row in index.rows(sql) if row[-1] != Origin.MADE_HERE]
-        if not files:
+        unsettled = f"FROM files WHERE origin != 'settled' AND origin IN {AMONG}"
+        origins = [Origin.NEW, Origin.DOUBTFUL]
+        if not index.value(f"SELECT 1 {unsettled} LIMIT 1", json.dumps(origins)):
             return
         grounds = trust.grounds(self.location)
         if not again and grounds != stamps.UNSURE and grounds == index.fact("grounds"):
-            files = [row for row in files if row[-1] == Origin.NEW]
-        for place, group in groupby(files, key=lambda row: row[0]):
-            if not self._judge_place(place, {name: bool(typed) for _, name, typed, _ in group}):
+            origins.remove(Origin.DOUBTFUL)
+        by_place: dict[str, dict[str, bool]] = {}
+        for place, name, typed in index.rows(f"SELECT place, name, typed {unsettled}", json.dumps(origins)):
+            by_place.setdefault(place, {})[name] = bool(typed)
+        for place, files in by_place.items():
+            if not self._judge_place(place, files):
                 grounds = stamps.UNSURE
         index.set_fact("grounds", grounds)
 
@@ -165,6 +183,8 @@ class Indexer:
 
     def recheck(self, entries: list[Entry]) -> bool:
         """Read again the files of these entries that were edited in place. Returns whether there were any."""
+        if self.index.is_handed_over():
+            return False
         found = False
         for place in {entry.worktree for entry in entries}:
             names = json.dumps([entry.file for entry in entries if entry.worktree == place])

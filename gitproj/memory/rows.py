@@ -111,21 +111,21 @@ def _stored(entry: Entry, place: str) -> Entry:
     return entry._replace(held=False, replaced_by="", worktree=place, prompt="", reply="", subject="", author="")
 
 
-def _add_entries(index: MemoryIndex, place: str, entries: Sequence[Entry]) -> None:
+def _add_entries(index: MemoryIndex, place: str, entries: Sequence[Entry], *, held: bool) -> None:
     first = (index.value("SELECT max(key) FROM entries") or 0) + 1
     keyed = dict(enumerate(entries, first))
     rows, links, belongs, documents = [], [], [], []
     for key, entry in keyed.items():
         about = (entry.id, entry.kind, entry.at, entry.session, entry.branch, need_of(entry), entry.order)
-        rows.append((key, place, entry.file, *about, text_key(entry.text), json.dumps(pack(entry))))
+        rows.append((key, place, entry.file, *about, text_key(entry.text), held, json.dumps(pack(entry))))
         links += [(key, target) for target in {entry.closes, *entry.replaced_ids, *entry.hides} if target]
         if entry.kind in RECALLED_KINDS:
             names = belonging.names_of(entry.paths, f"{entry.text} {entry.why}")
             belongs += [(key, name, how) for name, how in names.items()]
             details = " ".join([entry.why, entry.description, entry.ref, *entry.paths])
             documents.append(fulltext.Document(key, entry.text, details))
-    columns = "key, place, file, id, kind, at, session, branch, need, position, text_key, data"
-    index.run_each(f"INSERT INTO entries ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    columns = "key, place, file, id, kind, at, session, branch, need, position, text_key, held, data"
+    index.run_each(f"INSERT INTO entries ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     index.run_each("INSERT INTO links VALUES (?, ?)", links)
     index.run_each("INSERT INTO belongs VALUES (?, ?, ?)", belongs)
     fulltext.put(index, documents)
@@ -149,7 +149,8 @@ def put_files(index: MemoryIndex, place: str, readings: Sequence[Reading], origi
         entries += [_stored(entry, place) for entry in file.entries if not place or is_shared(entry)]
     index.run_each("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", files)
     for batch in batched(entries, _BATCH, strict=False):
-        _add_entries(index, place, batch)
+        # Another process may look before the file has been judged.
+        _add_entries(index, place, batch, held=origin == Origin.NEW)
     index.run_each(
         """UPDATE entries SET safe_state = ?, arrived = ?
            WHERE state IS NULL AND id = ? AND +text_key = ? AND data ->> 'why' IS ? AND need = ?""",

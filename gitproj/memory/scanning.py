@@ -5,7 +5,6 @@ import os
 import time
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import batched
 
 from gitproj import clock
@@ -25,6 +24,8 @@ _SHARED_FOLDERS = ("notes", "decisions", "todos")
 _RECENT_FILES = 150
 # Each batch is one transaction, so that a long read keeps no other process waiting.
 _BATCH = 250
+# Enough for some 100,000 notes and decisions.
+_SORTING_SECONDS = 1.5
 
 
 class Scanner:
@@ -77,13 +78,15 @@ class Scanner:
         """Of another worktree, only the files that git does not have."""
         git_index = self.source.index.stamp()
         seen: dict[str, int | str] = {}
-        stale = self.changed_among(self._recent(-1 if thorough else _RECENT_FILES))
+        stale = []
         if not folders_are_current or self.index.fact(self._fact("git")) != git_index:
             seen["git"] = git_index
             private = self.source.index.untracked()
             for folder in _SHARED_FOLDERS:
                 seen[folder], names = self._compare(folder, private)
                 stale += names
+        # Last, so that a file which has just been published is not read back in.
+        stale += self.changed_among(self._recent(-1 if thorough else _RECENT_FILES))
         return self._finish(stale, seen, deadline)
 
     def _recent(self, limit: int) -> list[tuple[str, int]]:
@@ -95,18 +98,18 @@ class Scanner:
 
     def _compare(self, folder: str, only: set[str] | None = None) -> tuple[int, list[str]]:
         """The folder's stamp, and its files that are new or changed. Those that are gone leave the index."""
-        stamp, listed = stamps.UNSURE, {}
+        sql = "SELECT substr(name, ?1), stamp FROM files WHERE place = ?2 AND name > ?3 || '/' AND name < ?3 || '0'"
+        known = dict(self.index.rows(sql, len(folder) + 2, self.place, folder))
+        listed = {}
         try:
             path = self.store.real_folder(folder)
             stamp = stamps.lasting_stamp_at(path)
-            listed = stamps.stamps_in(path)
+            listed = stamps.stamps_in(path, known)
         except (BadFile, PermissionError) as error:
             stamp = stamps.UNSURE
             self.problems[folder] = str(error)
         if only is not None:
             listed = {name: stamp for name, stamp in listed.items() if f"{folder}/{name}" in only}
-        sql = "SELECT substr(name, ?1), stamp FROM files WHERE place = ?2 AND name > ?3 || '/' AND name < ?3 || '0'"
-        known = dict(self.index.rows(sql, len(folder) + 2, self.place, folder))
         if listed == known:
             return stamp, []
         if gone := known.keys() - listed.keys():
@@ -120,32 +123,34 @@ class Scanner:
     def _finish(self, stale: list[str], seen: dict[str, int] | dict[str, int | str], deadline: float) -> bool:
         stale = list(dict.fromkeys(stale))
         if len(stale) > _BATCH and deadline != float("inf"):
-            stale = self._most_needed_first(stale, deadline)
-        for batch in batched(stale, _BATCH, strict=False):
-            if time.monotonic() > deadline:
+            stale = self._most_needed_first(stale)
+        # The first batch is read whatever the time, so that a brief always has its pinned entries.
+        for number, batch in enumerate(batched(stale, _BATCH, strict=False)):
+            if number and time.monotonic() > deadline:
                 return False
             self.read(batch)
         for name, stamp in seen.items():
             self.index.set_fact(self._fact(name), stamp)
         return True
 
-    def _most_needed_first(self, names: list[str], deadline: float) -> list[str]:
-        """Undo records and pinned entries, then the decisions. Looking into a file takes far less than parsing it."""
-        give_up = (time.monotonic() + deadline) / 2
-        first, decisions, rest = [], [], []
+    def _most_needed_first(self, names: list[str]) -> list[str]:
+        """Looking into a file takes far less than parsing it. The newest decisions may replace older ones."""
+        give_up = time.monotonic() + _SORTING_SECONDS
+        pinned, decided_at = [], {}
         for name in names:
-            if name.startswith("undone/") or (time.monotonic() < give_up and self._may_be_pinned(name)):
-                first.append(name)
+            if not name.startswith(("notes/", "decisions/")) or time.monotonic() > give_up:
+                continue
+            try:
+                data = files.read_regular(f"{self.store.path}/{name}", MAX_FILE_BYTES)
+            except OSError, ValueError:
+                continue
+            if b"pinned" in data.lower():
+                pinned.append(name)
             elif name.startswith("decisions/"):
-                decisions.append(name)
-            else:
-                rest.append(name)
-        return first + decisions + rest
-
-    def _may_be_pinned(self, name: str) -> bool:
-        with suppress(BadFile, OSError):
-            return name.startswith(("notes/", "decisions/")) and b"inned" in (self.store.read_bytes(name) or b"")
-        return False
+                _, _, decided_at[name] = data.partition(b"\nat: ")
+        records = [name for name in names if name.startswith("undone/")]
+        decisions = sorted(decided_at, key=decided_at.__getitem__, reverse=True)
+        return list(dict.fromkeys([*records, *pinned, *decisions, *names]))
 
     def read(self, names: Iterable[str]) -> None:
         """Read these files again. They are read inside the transaction, so that no older reading replaces a newer."""
@@ -175,7 +180,7 @@ class Scanner:
         path = os.path.join(self.store.path, name)
         stamp = stamps.UNSURE
         try:
-            status = os.lstat(path)
+            status = files.change_status(path)
             data = files.read_regular(path, MAX_FILE_BYTES)
             stamp = stamps.lasting_stamp(status)
             if zlib.crc32(data) == checksum:

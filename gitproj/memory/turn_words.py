@@ -39,7 +39,7 @@ def catch_up(location: Location, deadline: float = math.inf) -> bool:
     index, turns = location.memory_index, location.turns
     newest = _newest(location) if os.path.exists(turns.path) or index.fact("turns") else ""
     while (index.fact("turns") or "") != newest:
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline or (deadline < math.inf and index.is_handed_over()):
             return False
         with index.change():
             newest = _next_batch(location)

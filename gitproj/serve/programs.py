@@ -115,7 +115,10 @@ def _extract(project_id: str, root: str, session: str) -> None:
 
 
 def _index(root: str) -> None:
-    """Finish the index that a hook had no time for."""
+    """Finish the index that a hook had no time for, and write the turns that ended meanwhile."""
     from gitproj.memory.detect import detect
+    from gitproj.memory.turn import write_waiting
 
-    detect(root).checkout().load()
+    checkout = detect(root).checkout()
+    checkout.view()
+    write_waiting(checkout)

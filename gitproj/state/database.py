@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import Any, ClassVar
 
 from gitproj.errors import StateError, describe
+from gitproj.light_typing import Any
 
 BUSY_SECONDS = 3.0
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -32,7 +32,7 @@ class Database:
     """Where the file cannot be opened or brought up to date, reading goes on in memory and each change fails."""
 
     # Migration N turns version N - 1 into N. Add one at the end, and never change one that was released.
-    MIGRATIONS: ClassVar[Sequence[str | Callable[[Any], None]]]
+    MIGRATIONS: Sequence[str | Callable[[Any], None]]
     # Whether a change waits for the disk.
     DURABLE = True
 
@@ -86,9 +86,9 @@ class Database:
         self._connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, autocommit=True, check_same_thread=False)
         # Not WAL, which cannot be read from a sandbox that forbids writing here.
         waiting = "NORMAL" if self.DURABLE else "OFF"
-        self._db.executescript(
-            f"PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = {waiting}; PRAGMA secure_delete = ON"
-        )
+        self._db.executescript(f"PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = {waiting}")
+        # Once a long change spills to the file, it keeps readers out until its end. This is 16 MB.
+        self._db.executescript("PRAGMA secure_delete = ON; PRAGMA cache_spill = 4000")
         self._migrate()
 
     def _go_on_in_memory(self, cause: Exception) -> None:

@@ -1,10 +1,14 @@
 """The index: one checkout's parsed entries, and their words. It is derived from the files, and safe to delete."""
 
 import os
+import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from enum import IntEnum
 
+from gitproj.errors import StateError
+from gitproj.light_typing import Any
 from gitproj.state import fulltext
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
@@ -12,16 +16,16 @@ from gitproj.state.homes import state_path
 # A `place` is "" for the checkout's own `.ankita/`, and otherwise the root of another worktree.
 # Change the first line when the parsing rules, or what counts as a secret, change.
 _SCHEMA = f"""
--- rules, version 1
+-- rules, version 2
 CREATE TABLE facts (name PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     place, name, folder, stamp, checksum, recency, typed, problem, secrets, origin, PRIMARY KEY (place, name)
 ) WITHOUT ROWID;
 CREATE INDEX files_by_recency ON files (place, recency);
-CREATE INDEX files_unsettled ON files (origin) WHERE origin != 'settled';
-CREATE INDEX files_with_faults ON files (place) WHERE problem != '' OR secrets;
+CREATE INDEX files_unsettled ON files (place, origin, typed, secrets) WHERE origin != 'settled';
+CREATE INDEX files_with_faults ON files (place, problem, secrets) WHERE problem != '' OR secrets;
 CREATE TABLE entries (
-    key INTEGER PRIMARY KEY, place, file, id, kind, at, session, branch, need, position, text_key, held DEFAULT 0,
+    key INTEGER PRIMARY KEY, place, file, id, kind, at, session, branch, need, position, text_key, held,
     state, safe_state, replaced_by DEFAULT '', arrived DEFAULT '', data
 );
 CREATE INDEX entries_by_file ON entries (place, file);
@@ -31,9 +35,9 @@ CREATE INDEX entries_by_text ON entries (text_key);
 CREATE INDEX entries_by_session ON entries (session) WHERE session != '';
 CREATE INDEX entries_by_arrival ON entries (arrived) WHERE arrived != '';
 CREATE INDEX entries_held ON entries (kind) WHERE held;
-CREATE TABLE links (key, target, PRIMARY KEY (key, target)) WITHOUT ROWID;
+CREATE TABLE links (key INTEGER, target, PRIMARY KEY (key, target)) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links (target);
-CREATE TABLE belongs (key, name, how, PRIMARY KEY (key, name)) WITHOUT ROWID;
+CREATE TABLE belongs (key INTEGER, name, how, PRIMARY KEY (key, name)) WITHOUT ROWID;
 CREATE INDEX belongs_by_name ON belongs (name);
 CREATE INDEX belongs_globs ON belongs (how) WHERE how = 'glob';
 CREATE TABLE undone (id PRIMARY KEY) WITHOUT ROWID;
@@ -44,6 +48,8 @@ CREATE TABLE lines (number INTEGER PRIMARY KEY, id UNIQUE);
 """
 # For a query's `IN`, with a JSON array as its value.
 AMONG = "(SELECT value FROM json_each(?))"
+# A detached process gets this long to finish the index, before a hook goes on with it and starts another.
+_HANDED_OVER_SECONDS = 30
 
 
 class State(IntEnum):
@@ -76,9 +82,28 @@ class MemoryIndex(Database):
     def __init__(self, project_id: str, root: str) -> None:
         name = f"index-{zlib.crc32(ascii(root).encode()):08x}-{zlib.crc32(_SCHEMA.encode()):08x}.db"
         super().__init__(state_path("projects", project_id, name))
+        self.is_in_memory = False
+        # Fills it again, if damage shows only when it has already been brought up to date.
+        self.refill: Callable[[], object] | None = None
+        self._was_lost = False
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        found = super().rows(sql, *values)
+        if not (self._was_lost and self.refill) or self._db.in_transaction:
+            return found
+        self._was_lost = False
+        self.refill()
+        if "key IN" in sql:  # those were the keys of the index that was lost
+            raise StateError(f"{self.path} was damaged, and has been made anew", "run the command again")
+        return super().rows(sql, *values)
+
+    def close(self) -> None:
+        super().close()
+        self.is_in_memory = False
 
     def _set_aside(self, error: Exception) -> None:
         self.close()
+        self._was_lost = True
         for path in (self.path, self.path + "-journal"):
             with suppress(OSError):
                 os.unlink(path)
@@ -87,6 +112,11 @@ class MemoryIndex(Database):
         """For a sandbox or a full disk: until it is closed, keep a copy up to date in place of the file."""
         self._go_on_in_memory(cause)
         self._trouble = ""
+        self.is_in_memory = True
+
+    def is_handed_over(self) -> bool:
+        """Whether another process is finishing it, so that a hook would only wait for that one's lock."""
+        return abs(time.time() - int(self.fact("handed over") or 0)) < _HANDED_OVER_SECONDS
 
     def fact(self, name: str) -> int | str | None:
         value: int | str | None = self.value("SELECT value FROM facts WHERE name = ?", name)

@@ -3,7 +3,10 @@
 import os
 import sys
 import time
+from collections.abc import Container
 from contextlib import ExitStack, suppress
+
+from gitproj.store.files import change_status
 
 # No file has this stamp, so what is recorded with it is looked at again.
 UNSURE = 0
@@ -20,7 +23,7 @@ def stamp_of(status: os.stat_result) -> int:
 
 def stamp_at(path: str) -> int:
     try:
-        return stamp_of(os.lstat(path))
+        return stamp_of(change_status(path))
     except OSError:
         return MISSING
 
@@ -35,7 +38,7 @@ def lasting_stamp(status: os.stat_result) -> int:
 
 def lasting_stamp_at(path: str) -> int:
     try:
-        return lasting_stamp(os.lstat(path))
+        return lasting_stamp(change_status(path))
     except OSError:
         return MISSING
 
@@ -49,8 +52,8 @@ def backdated_stamp(folder: str) -> int:
     return UNSURE
 
 
-def stamps_in(folder: str) -> dict[str, int]:
-    """Of everything in the folder, by name."""
+def stamps_in(folder: str, wanted: Container[str]) -> dict[str, int]:
+    """Everything in the folder, by name. What is not `wanted` is spared its `stat`, and is UNSURE."""
     stamps = {}
     with suppress(FileNotFoundError), ExitStack() as stack:
         place: int | str = folder
@@ -58,9 +61,12 @@ def stamps_in(folder: str) -> dict[str, int]:
             place = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, place)
         for found in stack.enter_context(os.scandir(place)):
+            if found.name not in wanted:
+                stamps[found.name] = UNSURE
+                continue
             try:
                 # On Windows, a listing gives no inode.
-                status = os.lstat(found.path) if sys.platform == "win32" else found.stat(follow_symlinks=False)
+                status = change_status(found.path) if sys.platform == "win32" else found.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
             stamps[found.name] = stamp_of(status)
