@@ -38,6 +38,11 @@ def checked(entry: Entry) -> tuple[Entry, int]:
     return entry.redacted()
 
 
+def allow_verbatim(checkout: Checkout, source: Source | None = None) -> None:
+    if source or checkout.for_assistant:
+        raise GitprojError("only a person can insist that a text holds no secret", "run this in your own terminal")
+
+
 def in_project(checkout: Checkout, path: str, start: str = "") -> str:
     """A path as someone gave it, relative to the root. A relative one begins at `start`, if that is in the project."""
     if not path.strip() or len(path) > MAX_PATH:
@@ -63,8 +68,8 @@ def add(checkout: Checkout, draft: Entry, *, source: Source | None = None, repla
 
     A text that is already there is not doubled. Typed by a person, it becomes theirs.
     """
-    if draft.verbatim and source:
-        raise GitprojError("only a person can insist that a text holds no secret")
+    if draft.verbatim:
+        allow_verbatim(checkout, source)
     asked, secrets = checked(draft)
     with checkout.locked():
         view = checkout.view()
@@ -125,9 +130,9 @@ def _add_beside(checkout: Checkout, same: Entry, asked: Entry, replaced: tuple[s
     with checkout.locked():
         new = checkout.new_entry(same.kind, same.text, checkout.head(), source)
         change = Change()
-        entry = change.add(
-            entry_file(_merged(_merged(new, same, (same.id,)), asked, replaced)._replace(verbatim=False))
-        )
+        merged = _merged(_merged(new, same, (same.id,)), asked, replaced)
+        entry, _ = merged._replace(verbatim=False).redacted()
+        entry = change.add(entry_file(entry))
         checkout.apply(change)
     return Saved(entry)
 

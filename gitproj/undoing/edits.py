@@ -8,7 +8,7 @@ from gitproj.errors import GitprojError
 from gitproj.git.history import UNPUSHED
 from gitproj.memory import scrub, taken_back, worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.entries import Saved, accept, checked, lookup
+from gitproj.memory.entries import Saved, accept, allow_verbatim, checked, lookup
 from gitproj.memory.revise import removal, revise
 from gitproj.memory.view import Memory, find
 from gitproj.store.entry import PRIORITIES, Entry, Kind
@@ -47,6 +47,8 @@ def edit(
 
     With `verbatim`, the person insists that the text and the why hold no secret.
     """
+    if verbatim:
+        allow_verbatim(checkout)
     given = {"text": text, "why": why, "pinned": pinned, "paths": paths, "in_progress": in_progress}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if priority is not UNCHANGED:

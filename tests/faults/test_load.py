@@ -51,5 +51,5 @@ def test_twenty_writers_one_undo_and_one_commit_at_once(work, repo):
     assert len(acknowledged) >= 17 * 12
     assert set(acknowledged) <= set(found)
     assert set(found.values()) == {1}
-    assert ("regret" in str(found)) is False
+    assert "regret" not in str(found)
     assert repo.status() == ""

@@ -418,7 +418,9 @@ def test_a_command_under_run_means_the_project_that_run_was_given(repo, other):
 def test_only_a_person_can_insist_on_a_text(repo):
     text = f"The sample key is {TOKEN}"
     assert "only a person" in run(repo, "note", "add", "--auto", "--verbatim", text).said
+    assert "only a person" in run(repo, "note", "add", "--verbatim", text, session="s1").said
     note = repo.project.add_note(text, verbatim=True)
+    assert "only a person" in run(repo, "edit", note.id, "--verbatim", f"{text}.", session="s1").said
     assert texts(repo.project.notes()) == [text]
     assert run(repo, "doctor").code == 0
     repo.project.edit(note.id, pin=True)
