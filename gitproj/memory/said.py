@@ -20,9 +20,8 @@ def excerpt(text: str) -> tuple[str, int]:
     """The start and the end, since a long reply ends with what is left to do; and the secrets replaced in those."""
     if len(text) > 2 * _READ:
         text = f"{text[:_READ]} {text[-_READ:]}"
-    # Some secrets are known by the layout of their lines, so they are replaced before the lines are joined.
-    clean, secrets = redact(texts.storable(text))
-    line = ends_of(" ".join(clean.split()), MAX_CHARACTERS)
+    clean, secrets = redact(" ".join(texts.storable(text).split()))
+    line = ends_of(clean, MAX_CHARACTERS)
     return line, min(secrets, line.count(MARK))
 
 

@@ -12,9 +12,6 @@ from gitproj.recall.wording import IN_BRIEF, Told
 from gitproj.session.current import Current
 from gitproj.state.sessions import Given
 
-# A detached process gets this long to finish the index before another is started.
-_INDEXING_MINUTES = 5
-
 
 def forget(current: Current) -> None:
     """The model has lost its context."""
@@ -29,20 +26,6 @@ def _note(current: Current, checkout: Checkout, told: Told) -> None:
     if told.items:
         with suppress(StateError):
             current.sessions.note_given(current.event.session, current.context, checkout.project.id, told.items)
-
-
-def _glance(current: Current, checkout: Checkout) -> View:
-    view = checkout.glance()
-    mark = f"indexing {checkout.root!a}"
-    if not view.complete and (current.sessions.marked(mark) or "") < clock.days_ago(_INDEXING_MINUTES / 1_440):
-        from gitproj.process import start_detached
-        from gitproj.state.homes import state_path
-        from gitproj.store.templates import own_command
-
-        with suppress(StateError, OSError):
-            current.sessions.mark(mark)
-            start_detached([*own_command(), "index", checkout.root], state_path())
-    return view
 
 
 def _brief(current: Current, checkout: Checkout, view: View) -> str:
@@ -65,7 +48,7 @@ def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bo
         current.save(briefed="")
         return _offer(current, found)
     checkout = current.checkout(found)
-    view = _glance(current, checkout)
+    view = checkout.glance()
     before = current.state
     if not current.save(briefed=checkout.project.id, told_at=clock.now()):
         # Where it cannot be noted what was given, giving it with every prompt would drown the session.
@@ -95,7 +78,7 @@ def about_files(current: Current, paths: list[str]) -> str:
 
     if not (checkout := current.checkout_at(current.state.root)):
         return ""
-    view = _glance(current, checkout)
+    view = checkout.glance()
     # Parallel reads of one file fire parallel hooks.
     with current.sessions.change():
         told = for_files(view, paths, _known(current, checkout))

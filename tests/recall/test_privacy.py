@@ -68,7 +68,7 @@ def test_with_handoff_off_earlier_turns_are_not_handed_over(repo):
         assert "zanzibar" not in told
 
 
-def test_a_secret_that_only_its_lines_give_away_is_replaced(repo):
+def test_a_secret_in_a_table_is_replaced_though_its_lines_are_joined(repo):
     chat(repo, "1", "| user | password |\n|---|---|\n| deploy | hunter2-fig |\n", files=["a.py"])
     assert "hunter2" not in repo.project.log()[0].prompt
 

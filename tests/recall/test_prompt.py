@@ -84,6 +84,15 @@ def test_coming_back_to_a_project_brings_only_its_changes(work, repo):
     assert "cents" in repo.prompt("4", "/project app")
 
 
+def test_a_context_that_is_lost_outside_any_project_is_lost_all_the_same(work, repo):
+    repo.project.add_note("Money is in cents")
+    outside = Folder(work / "outside")
+    start(repo)
+    outside.prompt("1")
+    start(outside, source="compact")
+    assert "cents" in repo.prompt("2")
+
+
 @pytest.mark.parametrize("prompt", ["run the tests", "thanks, looks good", "commit this", "继续", "", "?"])
 def test_routine_prompts_get_nothing(repo, prompt):
     bind_to_localhost(repo)
