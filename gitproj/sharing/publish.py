@@ -103,6 +103,14 @@ def _unsafe_files(memory: Memory) -> dict[str, str]:
     return {name: f"{NAME}/{name} {reason}" for name, reason in reasons.items()} | memory.scan.problems
 
 
+def _refusals(checkout: Checkout, memory: Memory, names: set[str]) -> tuple[str, ...]:
+    """A file's name, and an error in it, are words that a stranger may have chosen: an assistant gets a count."""
+    reasons = sorted(why for name, why in _unsafe_files(memory).items() if name in names)
+    if reasons and checkout.for_assistant:
+        return (f"{text.count(len(reasons), 'file')} with a fault; `gitproj doctor` tells the user why",)
+    return tuple(reasons)
+
+
 def _barred_files(memory: Memory, shown: Shown) -> set[str]:
     """Those with something in them that must not be published."""
     barred = {entry.file for entry in memory.scan.entries if entry.id in memory.held or entry not in shown}
@@ -188,7 +196,7 @@ def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: boo
         entries=[entry for entry in due if entry.id not in moved] + [e for file in records for e in file.entries],
         revised=len(revised) + len(leaving),
         elsewhere=len(waiting.elsewhere),
-        refused=tuple(sorted(why for name, why in _unsafe_files(memory).items() if name in asked_for)),
+        refused=_refusals(checkout, memory, asked_for),
     )
 
 

@@ -190,7 +190,8 @@ class Search:
     def _unmatched_copies(self) -> list[Copy]:
         """Of this checkout's copies, and those of worktrees that are gone, the ones that are not in the work tree."""
         checkout, copies = self._checkout, self._source.copies.all()
-        keys = {key for key in {copy.checkout for copy in copies} if key and not Path(key).is_dir()}
+        root = self._source.project.root
+        keys = {key for key in {copy.checkout for copy in copies} if not Path(key or root).is_dir()}
         keys.add(self._source.key)
         unreadable = self._memory.scan.problems
         return [
