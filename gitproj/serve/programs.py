@@ -8,7 +8,7 @@ from typing import Any
 
 from gitproj.assistants import registry
 from gitproj.assistants.event import Event, Moment, Reply
-from gitproj.state import failures, settings
+from gitproj.state import settings
 from gitproj.state.database import closing_databases
 from gitproj.store.entry import checked_id
 
@@ -21,6 +21,8 @@ def serve(command: str, arguments: list[str], project: str | None) -> int:
         with closing_databases():
             code, output = _run(command, arguments, project)
     except BaseException as error:
+        from gitproj.state import failures
+
         failures.record_error(" ".join([command, *arguments[:1]]), error)
         return 0
     with suppress(OSError, ValueError, AttributeError):

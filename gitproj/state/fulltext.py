@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import batched
-from typing import NamedTuple
 from zlib import crc32
 
+from gitproj.light_typing import NamedTuple
 from gitproj.state.database import Database
-from gitproj.state.terms import fold, words
 from gitproj.text import storable
 
 # FTS5 keeps a deleted row's tokens until it next merges, so it is given checksums and no word outlives its text.
@@ -65,11 +64,15 @@ def _tokens(document: Indexed) -> tuple[int, str, str]:
 
 
 def _spaced(text: str) -> str:
+    from gitproj.state.terms import words  # most hooks need only this module's schema
+
     return f" {' '.join([word.term for word in words(storable(text))])} "
 
 
 def plain_text(text: str) -> str:
     """`text` as `containing` looks for it."""
+    from gitproj.state.terms import fold
+
     return " ".join(fold(storable(text)).replace("\0", " ").split())
 
 
