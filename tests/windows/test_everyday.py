@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 
 from gitproj.assistants import registry
@@ -22,7 +23,9 @@ def installed_hook(home):
 
 def test_demo_runs_and_leaves_nothing(work):
     temporary = Folder(work / "my temp")
-    said = temporary.out("demo", env={"TEMP": str(temporary.path)})
+    # Windows would start this one for a bare `git`.
+    shutil.copy(shutil.which("hostname"), work / "git.exe")
+    said = Folder(work).out("demo", env={"TEMP": str(temporary.path)})
     assert "undid" in said
     assert tree(temporary.path) == {}
 
