@@ -48,7 +48,10 @@ def run(
         with suppress(OSError):
             signal.signal(-code, signal.SIG_DFL)
         os.kill(os.getpid(), -code)
-    raise typer.Exit(code if code >= 0 else 128 - code)
+        code = 128 - code
+    elif code >= 2**31:  # Windows reports a crash or Ctrl-C unsigned, and takes it back only signed
+        code -= 2**32
+    raise typer.Exit(code)
 
 
 def mcp() -> None:
