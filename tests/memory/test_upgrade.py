@@ -58,7 +58,7 @@ def without_times(exported):
 
 
 def test_it_opens_whole(old):
-    check_brief(says(old, "context", session="new"))
+    check_brief(says(old, "context"))
     exported = without_times(json.loads(says(old, "export", "--json"))["entries"])
     assert {entry["id"]: entry for entry in exported} == {
         entry["id"]: entry for entry in without_times(SNAPSHOT["entries"])
@@ -110,7 +110,7 @@ def test_it_is_first_met_in_a_sandbox(old, home):
     check_brief(old.run(*UNPRIVILEGED, *GITPROJ, "context").stdout)
     old.run(*UNPRIVILEGED, *GITPROJ, "note", "add", "Added inside")
     old.run("chmod", "-R", "u+w", home, ".git")
-    brief = says(old, "context", session="new")
+    brief = says(old, "context")
     check_brief(brief)
     assert "Added inside" in brief
 
