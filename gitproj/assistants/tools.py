@@ -15,13 +15,16 @@ _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)"
 def shell_call(base: Event, line: str, folder: str = "") -> Event:
     """The event of a shell line that ran in `folder`, which may be relative to the event's own."""
     line = line[:_MAX_LINE]
-    words = [quoted.strip("'\"") for quoted in re.findall(_QUOTED, line)]
+    words = []
+    # Compiling a pattern takes longer than the rest, and a hook does it anew each time.
+    if "'" in line or '"' in line:
+        words = [quoted.strip("'\"") for quoted in re.findall(_QUOTED, line)]
     words += re.findall(rf"(?:\b[A-Za-z]:(?=[\\/]))?{_WORD}", line)
     words = [word for word in words if word and not word.startswith(("-", "$", "//"))]
     # Those that look most like paths come first, in case there are too many.
     words.sort(key=lambda word: not any(mark in word for mark in "./\\"))
     folders = [folder]
-    if moved := re.match(rf"\s*cd\s+({_QUOTED}|[^\s;&|]+)", line):
+    if "cd" in line and (moved := re.match(rf"\s*cd\s+({_QUOTED}|[^\s;&|]+)", line)):
         folders.append(os.path.join(folder, moved.group(1).strip("'\"")))
     paths = dict.fromkeys(os.path.join(start, word) for word in words for start in folders)
     return base._replace(ran=True, read=tuple(paths)[:MAX_WORDS])

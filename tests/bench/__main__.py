@@ -24,7 +24,8 @@ PARTS = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", choices=PARTS, metavar="PART", help=f"of {', '.join(PARTS)}; by default all")
 parser.add_argument("--backlog", type=os.path.abspath, help="Backlog.md's native binary")
-parser.add_argument("--rounds", type=int, default=21, help="how many times each median is taken of")
+parser.add_argument("--rounds", type=int, default=21, help="the number of runs behind each median")
+parser.add_argument("--entries", type=int, default=10_000, help="the larger of the two sizes in `growth`")
 given = parser.parse_args()
 print(f"Python {platform.python_version()} on {sys.platform} {platform.machine()}, {os.cpu_count()} cores")
 for part in given.parts or PARTS:
@@ -35,5 +36,5 @@ for part in given.parts or PARTS:
         environment = scratch_environment(work / "home")
         os.environ.clear()
         os.environ.update(environment)
-        PARTS[part](Options(work, given.rounds, given.backlog))
+        PARTS[part](Options(work, given.rounds, given.backlog, given.entries))
     print(f"\n`{part}` took {time.monotonic() - began:.0f} s, and began at a load of {load:.1f}.", flush=True)

@@ -1,7 +1,6 @@
 """The first session on a large memory that has no index yet. Each hook is timed once."""
 
 import time
-from pathlib import Path
 
 from gitproj.memory.detect import detect
 from gitproj.state import failures
@@ -14,18 +13,9 @@ ENTRIES = 30_000
 _HOOKS = ("prompt that recalls", "after a read", "after a shell call", "end that writes")
 
 
-def _index(folder):
-    return detect(str(folder.path)).checkout().memory_index
-
-
-def _delete_index(folder):
-    with closing_databases():
-        Path(_index(folder).path).unlink()
-
-
 @closing_databases()
 def _is_indexed(folder):
-    return _index(folder).fact("built")
+    return detect(str(folder.path)).checkout().memory_index.fact("built")
 
 
 def _session(label, folder, number):
@@ -51,7 +41,7 @@ def run(options):
     clone.cli("track")
     tracking = time.monotonic() - began
     rows = [_session("a fresh clone, after `track`", clone, 0)]
-    _delete_index(clone)
+    stores.delete_index(clone)
     rows.append(_session("the index was deleted", clone, 1))
     clone.git("worktree", "add", "-q", options.work / "worktree")
     rows.append(_session("a new worktree", Folder(options.work / "worktree"), 2))

@@ -11,8 +11,8 @@ from pathlib import Path
 from tests.bench import stores
 from tests.bench.measure import GITPROJ, Cost, against, table, with_memory
 
-SMALL = 1_000
-LARGE = 10_000
+# The larger memory is this many times the smaller.
+STEP = 10
 MAX_MEGABYTES = 150
 FILE = stores.source_file(0)
 _REVIEW = """
@@ -135,16 +135,19 @@ def _costs(path, size):
     costs = {"`review`, to its first screen": with_memory(folder.path, [sys.executable, "-c", _REVIEW])}
     for line in _COMMANDS.strip().splitlines():
         costs[f"`{line}`"] = with_memory(folder.path, [GITPROJ, *shlex.split(line)])
-    return costs | asyncio.run(_mcp(folder)) | _api(folder)
+    costs |= asyncio.run(_mcp(folder)) | _api(folder)
+    stores.delete_index(folder)
+    costs["`status`, with no index"] = with_memory(folder.path, [GITPROJ, "status"])
+    return costs
 
 
 def run(options):
-    small = _costs(options.work / "small", SMALL)
-    large = _costs(options.work / "large", LARGE)
+    small = _costs(options.work / "small", options.entries // STEP)
+    large = _costs(options.work / "large", options.entries)
     rows = []
     for name, cost in large.items():
         peak = f"{cost.megabytes:.0f}" + ("" if cost.megabytes < MAX_MEGABYTES else " (missed)")
-        growth = against(cost.ms / small[name].ms, LARGE / SMALL)
+        growth = against(cost.ms / small[name].ms, STEP)
         rows.append([name, f"{small[name].ms:,.0f}", f"{cost.ms:,.0f}", growth, peak])
-    heading = ["", f"{SMALL:,}, ms", f"{LARGE:,}, ms", "Growth", "Peak MB"]
+    heading = ["", f"{options.entries // STEP:,}, ms", f"{options.entries:,}, ms", "Growth", "Peak MB"]
     table("By the number of entries, with as many past turns", heading, rows)

@@ -13,7 +13,18 @@ from tests.bench.measure import FLOOR, WARM_UP_ROUNDS, Run, against, fixed, medi
 from tests.support import GITPROJ
 
 HOOK = [*GITPROJ, "hook", "claude"]
-GIT_STATUS = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames", "--", "."]
+GIT_STATUS = [
+    "git",
+    "--no-optional-locks",
+    "status",
+    "--porcelain",
+    "-z",
+    "-uall",
+    "--no-renames",
+    "--",
+    ".",
+    ":(exclude).ankita",
+]
 # How much more a large project may take.
 _LARGE = 1.4
 

@@ -26,6 +26,7 @@ class Options(NamedTuple):
     work: Path
     rounds: int
     backlog: str | None
+    entries: int
 
 
 class Run(NamedTuple):

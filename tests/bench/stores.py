@@ -2,6 +2,7 @@
 
 import random
 from itertools import accumulate, product
+from pathlib import Path
 
 from gitproj import clock
 from gitproj.memory.detect import detect
@@ -109,9 +110,9 @@ def add_turns(folder, count):
     return folder
 
 
-def add_source_files(folder, count):
-    commit_files(folder, [{f"more/{number // 100}/{number}.py": b"pass\n" for number in range(count)}])
-    return folder
+@closing_databases()
+def delete_index(folder):
+    Path(detect(str(folder.path)).checkout().memory_index.path).unlink()
 
 
 def more_projects(work, count):
