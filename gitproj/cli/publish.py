@@ -12,7 +12,8 @@ from gitproj.sharing.publish import Published
 
 Everything = Annotated[bool, typer.Option("--all", help="Also entries that were recorded on other branches.")]
 Message = Annotated[
-    str | None, typer.Option("--message", "-m", help="The commit's message, in place of one that gives counts.")
+    str | None,
+    typer.Option("--message", "-m", metavar="TEXT", help="The commit's message, in place of one that gives counts."),
 ]
 
 

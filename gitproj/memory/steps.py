@@ -13,7 +13,7 @@ from gitproj.store.entry import Entry
 
 
 class Todos(NamedTuple):
-    # All but the steps of other branches.
+    # All but the private steps of other branches, and those that are left over.
     here: list[Entry]
     # Steps whose branch was merged or deleted.
     left_over: list[Entry]
@@ -32,7 +32,10 @@ def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
     found = Todos([], [], [])
     others: list[Entry] = []
     for todo in todos:
-        (others if todo.is_step and not branch.has(todo) else found.here).append(todo)
+        if todo.is_step and not branch.has(todo):
+            others.append(todo)
+        else:
+            found.here.append(todo)
     at_work: dict[str, Branch] = {}
     published: set[str] = set()
     if others:
@@ -40,11 +43,12 @@ def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
             published = checkout.index.tracked("todos")
             at_work = _at_work(checkout)
     for step in others:
-        # A published one is listed whatever branches this clone has, so that all clones of a commit agree.
-        if step.file not in published and any(other.has(step) for other in at_work.values()):
-            found.elsewhere.append(step)
-        else:
+        if not any(other.has(step) for other in at_work.values()):
             found.left_over.append(step._replace(left_over=True))
+        elif step.file in published:  # listed whatever branches this clone has, so that all clones of a commit agree
+            found.here.append(step)
+        else:
+            found.elsewhere.append(step)
     return found
 
 

@@ -58,6 +58,6 @@ def for_files(view: View, paths: list[str], known: dict[str, Given]) -> Told:
     while len(shown) > 2 and _size_uncut(shown) > _room(shown, found):
         shown.pop()
     title, more = _frame(shown, found)
-    lines = wording.items(shown, _room(shown, found))
+    lines = wording.items([wording.unheard(entry, known) for entry in shown], _room(shown, found))
     items = tuple(wording.given(entry, f"belongs to {found[entry]}") for entry in shown)
     return Told("\n".join(wording.fenced([title, *lines, *more])), items)

@@ -68,7 +68,7 @@ def for_prompt(view: View, prompt: str, *, session: str = "", known: dict[str, G
     lines = changed.text.splitlines()
     if new:
         room -= size_of([_TITLE, *lines])
-        lines = [_TITLE, *wording.items(_weighted(new), room), *lines]
+        lines = [_TITLE, *wording.items(_weighted([wording.unheard(entry, known) for entry in new]), room), *lines]
     if not lines:
         return Told()
     return Told("\n".join(wording.fenced(lines)), (*given.values(), *changed.items))

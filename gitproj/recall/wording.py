@@ -134,6 +134,14 @@ def items(entries: list[Entry], room: int) -> list[str]:
     return [lines[entry] for entry in entries]
 
 
+def unheard(entry: Entry, known: dict[str, Given]) -> Entry:
+    """Without its text, if the brief gave that as a headline and had no room for the rest."""
+    had = known.get(entry.id)
+    if had and had.reason == IN_BRIEF and had.version == version_of(entry) and len(entry.text) <= HEADLINE:
+        return entry if is_turn(entry) else entry._replace(text="see the brief, under this id")
+    return entry
+
+
 def is_new(entry: Entry, known: dict[str, Given]) -> bool:
     """Whether giving it would tell the model something that its context does not have, such as a headline's reason."""
     had = known.get(entry.id)

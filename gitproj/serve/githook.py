@@ -16,6 +16,7 @@ from gitproj.state.registry import Registry
 
 # The hook's script lets a push go on at any other exit code, such as that of a missing program.
 STOP_THE_PUSH = 3
+_PUSH_ANYWAY = "Try again, or skip all pre-push hooks with `git push --no-verify`."
 _LOCK_WAIT = 5.0
 
 
@@ -55,5 +56,9 @@ def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *
                     code = STOP_THE_PUSH
         except Exception as error:  # one project's failure must not hide another's objection
             failures.record_error(event, error, checkout.project.id)
-            said.append(f"{event} skipped: {describe(error)}")
+            if event == "pre-commit":
+                said.append(f"pre-commit skipped: {describe(error)}")
+            else:  # what is pushed cannot be taken back
+                said.append(f"push stopped, since it could not be checked: {describe(error)}. {_PUSH_ANYWAY}")
+                code = STOP_THE_PUSH
     return code, "\n".join(text.inert(f"gitproj: {line}") for line in said)

@@ -12,6 +12,8 @@ from gitproj.recall.wording import IN_BRIEF, Told
 from gitproj.session.current import Current
 from gitproj.state.sessions import Given
 
+_HOW_TO_REATTACH = "`gitproj restore` brings back its memory; after `git stash --all`, `git stash pop` does."
+
 
 def forget(current: Current) -> None:
     """The model has lost its context."""
@@ -95,10 +97,10 @@ def _offer(current: Current, found: Detection) -> Reply:
         return Reply()
     with suppress(StateError):
         current.sessions.mark(mark)
+        if found.detached:
+            message = text.one_line(f"gitproj: {found.why}, so nothing is recorded. {_HOW_TO_REATTACH}")
+            return Reply(f"{message}\nMention this to the user once. Run neither unless they say so.", message)
         if offer := text.one_line(describe_offer(found) or ""):
             advice = "Mention this to the user once. Run `gitproj track --yes` only if they say yes."
-            message = f"gitproj: {offer} Run `gitproj track`."
-            if found.detached:
-                message += " That also brings back the entries that were deleted with its .ankita/."
-            return Reply(f"gitproj: {offer}\n{advice}", message)
+            return Reply(f"gitproj: {offer}\n{advice}", f"gitproj: {offer} Run `gitproj track`.")
     return Reply()

@@ -175,3 +175,11 @@ def test_a_step_that_vanishes_from_a_whole_list_is_cancelled(repo):
     turn("1", "first wording", "mine")
     turn("2", "second wording")
     assert texts(repo.project.todos()) == ["mine", "second wording"]
+
+
+def test_a_published_step_of_a_branch_at_work_is_listed_and_not_left_over(repo):
+    repo.turn("s", "1", todo=["Write the docs"])
+    repo.project.commit()
+    repo.git("switch", "-qc", "fix")
+    [step] = repo.project.todos()
+    assert not step.left_over

@@ -66,7 +66,10 @@ def test_a_headline_in_the_brief_gets_its_reason(repo):
     brief = start(repo)
     assert "localhost" in brief
     assert REASON not in brief
-    assert f"localhost | why: {why}" in repo.prompt("1", OPEN_UP)
+    given = repo.prompt("1", OPEN_UP)
+    assert f"[{repo.project.show('localhost').id}] decision" in given
+    assert f"why: {why}" in given
+    assert "localhost" not in given
     assert repo.prompt("2", OPEN_UP) == ""
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support import TOKEN, Folder
@@ -78,3 +80,18 @@ class TestShare:
         repo.cli("share", "off")
         repo.commit()
         assert committed(repo) == ["code.py"]
+
+
+def test_a_push_that_cannot_be_checked_is_stopped(repo, remote):
+    repo.cli("share", "on")
+    repo.project.add_note("rides along")
+    repo.commit()
+    repo.write(".git/gitproj/ledger.db", b"")
+    repo.run(
+        sys.executable,
+        "-c",
+        "import sqlite3; sqlite3.connect('.git/gitproj/ledger.db').execute('PRAGMA user_version = 99')",
+    )
+    assert "could not be checked" in repo.run("git", "push", code=1).stderr
+    assert remote.git("rev-list", "--count", "main") == "1"
+    repo.git("push", "-q", "--no-verify")
