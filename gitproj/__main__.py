@@ -9,7 +9,7 @@ _HELP = frozenset(("--help", "-h"))
 # Beside the standard library. Other packages may count on an import's side effects, and no quick command uses them.
 _IMPORT_LAZILY = ("gitproj", "typer", "filelock")
 # filelock and typer import these, which are slow to load, and a run that goes well seldom uses them.
-_SELDOM_USED = ("traceback", "secrets", "platform", "shutil", "subprocess")
+_SELDOM_USED = ("traceback", "secrets", "platform", "subprocess")
 
 
 def split_project(arguments: list[str]) -> tuple[str | None, list[str]]:

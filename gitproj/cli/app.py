@@ -148,7 +148,8 @@ def _hint(error: Exception) -> str:
     from gitproj.store.files import make_private_folder, write_atomic
     from gitproj.store.secrets import redact
 
+    details, _ = redact(traceback.format_exc())
     with suppress(OSError):
         make_private_folder(state_path())
-        write_atomic(state_path("crash.log"), redact(traceback.format_exc())[0].encode(errors="replace"))
+        write_atomic(state_path("crash.log"), details.encode(errors="replace"))
     return f"this is a bug in gitproj; the details are in {state_path('crash.log')}"

@@ -136,7 +136,8 @@ class Scanner:
     def _most_needed_first(self, names: list[str]) -> list[str]:
         """Looking into a file takes far less than parsing it. The newest decisions may replace older ones."""
         give_up = time.monotonic() + _SORTING_SECONDS
-        pinned, decided_at = [], {}
+        pinned = []
+        decided_at = {}
         for name in names:
             if not name.startswith(("notes/", "decisions/")) or time.monotonic() > give_up:
                 continue
@@ -154,11 +155,14 @@ class Scanner:
 
     def read(self, names: Iterable[str]) -> None:
         """Read these files again. They are read inside the transaction, so that no older reading replaces a newer."""
-        index, names = self.index, list(names)
+        index = self.index
+        names = list(names)
         with index.change():
             sql = f"SELECT name, checksum FROM files WHERE place = ? AND name IN {AMONG} AND problem = ''"
             checksums = dict(index.rows(sql, self.place, json.dumps(names)))
-            readings, unchanged, gone = [], [], []
+            readings = []
+            unchanged = []
+            gone = []
             for name in names:
                 try:
                     reading = self._read(name, checksums.get(name))

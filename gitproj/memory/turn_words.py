@@ -9,6 +9,7 @@ from gitproj.state import fulltext
 from gitproj.state.turns import PastTurn
 
 _BATCH = 200
+_BEYOND_ALL = 2**40
 
 
 # An entry's document has a key above zero. Turns have the even keys below it, and log lines without a turn the odd.
@@ -36,7 +37,8 @@ def _document(number: int, turn: PastTurn) -> fulltext.Document:
 
 def catch_up(location: Location, deadline: float = math.inf) -> bool:
     """Returns False if the deadline left turns out."""
-    index, turns = location.memory_index, location.turns
+    index = location.memory_index
+    turns = location.turns
     newest = _newest(location) if os.path.exists(turns.path) or index.fact("turns") else ""
     while (index.fact("turns") or "") != newest:
         if time.monotonic() > deadline or (deadline < math.inf and index.is_handed_over()):
@@ -52,11 +54,13 @@ def _newest(location: Location) -> str:
 
 def _next_batch(location: Location) -> str:
     """Returns what the index will have noted once it has caught up."""
-    index, turns = location.memory_index, location.turns
+    index = location.memory_index
+    turns = location.turns
     identity, _, done = str(index.fact("turns") or "").partition(" ")
     first = turns.first_number()
     if identity != turns.identity():  # the turns were deleted, and began anew
-        done, first = "0", 2**40
+        done = "0"
+        first = _BEYOND_ALL
     gone = index.column("SELECT key FROM turns WHERE key > ?", turn_key(first))
     changed = turns.changed_since(int(done), _BATCH)
     finished = {number: turn for _, number, turn in changed if turn and turn.outcome}
@@ -66,5 +70,9 @@ def _next_batch(location: Location) -> str:
     fulltext.put(index, [_document(number, turn) for number, turn in finished.items()])
     index.run_each("REPLACE INTO turns VALUES (?)", [(turn_key(number),) for number in finished])
     newest = _newest(location)
-    index.set_fact("turns", f"{turns.identity()} {changed[-1][0]}" if len(changed) == _BATCH else newest)
+    reached = newest
+    if len(changed) == _BATCH:
+        revision, _, _ = changed[-1]
+        reached = f"{turns.identity()} {revision}"
+    index.set_fact("turns", reached)
     return newest

@@ -49,13 +49,15 @@ class Current:
 
     def locate(self) -> Detection:
         """The project of the folder that the assistant was started in, wherever its shell has gone since."""
+        from gitproj.memory.detect import Reason
+
         event = self.event
         here = self.detect(event.cwd)
         if not event.home or event.home == event.cwd:
             return here
         home = self.detect(event.home)
         in_its_worktree = home.project and here.project and home.project.id == here.project.id
-        home_is_nowhere = not (home.project or home.offer or home.archived or home.reason == "ambiguous")
+        home_is_nowhere = not (home.project or home.offer or home.archived or home.reason == Reason.AMBIGUOUS)
         return here if in_its_worktree or home_is_nowhere else home
 
     def checkout(self, found: Detection) -> Checkout:

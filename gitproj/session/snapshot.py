@@ -139,7 +139,8 @@ def take(checkout: Checkout) -> Snapshot:
 
 def as_of(checkout: Checkout, at: str) -> Snapshot:
     """For a worktree that a turn came to after its prompt: what a snapshot then would have held, by files' times."""
-    now, seconds = take(checkout), datetime.fromisoformat(at).timestamp()
+    now = take(checkout)
+    seconds = datetime.fromisoformat(at).timestamp()
     older = {path: made for path, made in now.files.items() if made.mode and made.modified < seconds * 1e9}
     reflog = changes.reflog_size_at(checkout.require_repo(), int(seconds))
     return now._replace(files=older, reflog=reflog, seconds=int(seconds))

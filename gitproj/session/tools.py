@@ -50,7 +50,8 @@ def _inside(current: Current, given: tuple[str, ...]) -> list[str]:
 
 def _note_changes(current: Current, edited: list[str]) -> None:
     """Where turns overlap, this tells whose a change is."""
-    session, root = current.event.session, current.state.root
+    session = current.event.session
+    root = current.state.root
     files = [os.path.join(root, path) for path in edited]
     with current.sessions.change():
         current.sessions.note_edits(Edit(session, file, stamp_at(file)) for file in files)

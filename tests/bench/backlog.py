@@ -15,7 +15,7 @@ PAIRS = {
 }
 # How many times faster gitproj must be, by the number of todos.
 TARGETS = {50: 3.5, 1_000: 10} if sys.version_info >= (3, 15) else {50: 2.5, 1_000: 7}
-_WORDS = "parser cache token retry export login invoice schema socket queue layout upload locale search index".split()
+_WORDS = "parser cache token retry export login invoice schema socket queue layout upload locale search index"
 _ONE_OPEN_IN = 5
 _CONFIG = """\
 project_name: "bench"
@@ -30,7 +30,7 @@ auto_commit: false
 def _todos(count):
     """Whether each is open, by its title."""
     rng = random.Random(count)
-    titles = [f"{' '.join(rng.sample(_WORDS, 5)).capitalize()} {number}" for number in range(count)]
+    titles = [f"{' '.join(rng.sample(_WORDS.split(), 5)).capitalize()} {number}" for number in range(count)]
     return {title: number % _ONE_OPEN_IN == 0 for number, title in enumerate(titles)}
 
 

@@ -14,12 +14,12 @@ from gitproj.store.folder import FIXED_FILES
 from gitproj.store.render import entry_file, log_file
 from tests.support import Folder
 
-_COMMON = "parser cache retry export server invoice schema socket queue layout upload locale search index".split()
+_COMMON = "parser cache retry export server invoice schema socket queue layout upload locale search index"
 _SYLLABLES = [first + second for first, second in product("bdfklmnrtvz", "aiou")]
 _RARE = ["".join(parts) + "n" for parts in product(_SYLLABLES, repeat=3)]
 random.Random(0).shuffle(_RARE)
 # As in prose, the Nth word is 1/N as frequent as the first.
-_VOCABULARY = _COMMON + _RARE[:8_000]
+_VOCABULARY = _COMMON.split() + _RARE[:8_000]
 _WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(_VOCABULARY) + 1)))
 PINNED = "Never deploy on a Friday"
 SOURCE_FILES = 200

@@ -256,11 +256,11 @@ class TestWhenTimeRunsOut:
         repo.write("a.py")
         repo.stop("1")
         assert glanced(repo, Kind.DECISION) == read_so_far
-        command, *_ = started
+        [command] = started
         repo.run(*command)
+        assert repo.logged()[-1] == ["a.py"]
         assert "still being read" not in repo.told("SessionStart", "next")
         assert len(glanced(repo, Kind.DECISION)) == 61
-        assert repo.logged()[-1] == ["a.py"]
 
     def test_if_that_process_dies_a_hook_goes_on(self, repo, started, monkeypatch):
         first = glanced(repo, Kind.DECISION)
