@@ -1,8 +1,8 @@
 """The one ranking behind search and recall. docs/recall-quality.md explains it, and how its numbers were chosen."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
+from gitproj.light_typing import NamedTuple
 from gitproj.recall.evidence import Evidence
 from gitproj.recall.query import Query
 from gitproj.recall.vocabulary import Use, without_unspaced_routine

@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from gitproj import clock
+from gitproj.light_typing import NamedTuple
 from gitproj.state.database import Database
 from gitproj.state.records import Records
 from gitproj.store.entry import Entry, derived_id, fingerprint, pack, unpack

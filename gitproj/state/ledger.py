@@ -6,9 +6,9 @@ by, and no commit can carry it. It holds ids and fingerprints, never text.
 
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from gitproj import clock
+from gitproj.light_typing import Any
 from gitproj.state.database import Database
 from gitproj.store.entry import Entry, fingerprint, seal, text_print
 

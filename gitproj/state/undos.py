@@ -1,8 +1,8 @@
 """This user's undos, with what `redo` needs to put each back. They are in records.db."""
 
 import json
-from typing import Any, NamedTuple
 
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.state.records import Records
 from gitproj.store.entry import Entry, pack, unpack
 
