@@ -4,7 +4,8 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+
+from gitproj.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from subprocess import Popen

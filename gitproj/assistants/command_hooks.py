@@ -1,8 +1,7 @@
 """What the assistants whose hooks are commands spell alike."""
 
-from typing import Any
-
 from gitproj.assistants.event import Event, Moment, Reply, text_at
+from gitproj.light_typing import Any
 
 
 def base_event(payload: dict[str, Any]) -> Event:

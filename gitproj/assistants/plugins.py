@@ -1,8 +1,7 @@
 """What the assistants whose hooks are JavaScript share: the answer that `hooks/forward.js` reads."""
 
-from typing import Any
-
 from gitproj.assistants.event import Event, Moment, Reply
+from gitproj.light_typing import Any
 
 
 def plugin_answer(event: Event, reply: Reply) -> dict[str, Any]:

@@ -1,8 +1,7 @@
 """The assistants that gitproj knows. To add one, write a module that fits `Assistant`, and list it here."""
 
-from typing import TYPE_CHECKING, NamedTuple, cast
-
 from gitproj.errors import GitprojError
+from gitproj.light_typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from gitproj.assistants.protocol import Assistant
@@ -32,7 +31,8 @@ def names() -> tuple[str, ...]:
 def get(name: str) -> Assistant:
     if name not in MODULES:
         raise GitprojError(f"no assistant is called {name!r}", f"name one of {', '.join(MODULES)}")
-    return cast("Assistant", __import__(MODULES[name], fromlist=["event"]))
+    assistant: Assistant = __import__(MODULES[name], fromlist=["event"])  # type: ignore[assignment]
+    return assistant
 
 
 def title(name: str) -> str:

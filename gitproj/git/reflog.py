@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git, decode
+from gitproj.light_typing import NamedTuple
 
 _LINE = r"(?:[0-9a-f]{40,} )?(?P<commit>[0-9a-f]{40,}) [^\t]*?(?P<seconds>\d+) [-+]\d{4}}?(?:\t(?P<action>.*))?"
 _RENAMED = r"Branch: renamed refs/heads/(?P<old>\S+) to refs/heads/(?P<new>\S+)"

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.errors import GitError
 from gitproj.git.run import Git, decode
+from gitproj.light_typing import NamedTuple
 from gitproj.paths import resolve, same_folder
 
 _OPERATIONS = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import NamedTuple
 
 from gitproj import text as texts
+from gitproj.light_typing import NamedTuple
 from gitproj.store.entry import Entry
 
 MAX_NEW_TODOS = 5

@@ -3,11 +3,11 @@
 import os
 from contextlib import suppress
 from enum import StrEnum
-from typing import Any, NamedTuple
 
 from gitproj import text
 from gitproj.errors import GitprojError, NoProject
 from gitproj.git.repo import Repo, find_repo, repo_at
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.memory.checkout import Checkout
 from gitproj.paths import contains, inside, path_key, resolve, same_folder, upward
 from gitproj.state import registry as registries

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from gitproj import paths
 from gitproj import text as texts
 from gitproj.errors import GitprojError
+from gitproj.light_typing import NamedTuple
 from gitproj.memory import intake
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.query import View

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
 from itertools import batched
-from typing import NamedTuple
 
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.checklist import matching_key
 from gitproj.state import belonging, fulltext
 from gitproj.state.index import AMONG, MemoryIndex

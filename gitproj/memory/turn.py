@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import StrEnum
-from typing import Any, NamedTuple
 
 from gitproj import clock, paths
 from gitproj import text as texts
 from gitproj.errors import GitprojError, Locked, describe
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.memory import checklist, said, turn_writing
 from gitproj.memory.checklist import Item, Side
 from gitproj.memory.checkout import Checkout

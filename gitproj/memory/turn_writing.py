@@ -1,10 +1,10 @@
 """The entries that one turn's work becomes."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.errors import GitprojError, Locked
 from gitproj.git.repo import Head
+from gitproj.light_typing import NamedTuple
 from gitproj.memory import checklist
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Item, Side

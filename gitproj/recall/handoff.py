@@ -1,8 +1,7 @@
 """Where work stopped on a branch, and how the brief says it."""
 
-from typing import NamedTuple
-
 from gitproj import clock
+from gitproj.light_typing import NamedTuple
 from gitproj.memory import threads
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Side, side_of

@@ -1,9 +1,9 @@
 """The brief's lists of entries, and how its room is shared among them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gitproj import clock
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.branches import Branch
 from gitproj.memory.query import View
 from gitproj.memory.rows import Need

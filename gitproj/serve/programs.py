@@ -4,10 +4,10 @@ import json
 import os
 import sys
 from contextlib import suppress
-from typing import Any
 
 from gitproj.assistants import registry
 from gitproj.assistants.event import Event, Moment, Reply
+from gitproj.light_typing import Any
 from gitproj.state import settings
 from gitproj.state.database import closing_databases
 from gitproj.store.entry import checked_id

@@ -1,10 +1,10 @@
 """The session that one event belongs to, and its project."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants.event import Event
 from gitproj.errors import NoProject, StateError
+from gitproj.light_typing import TYPE_CHECKING, Any
 from gitproj.state.sessions import Phase, Sessions
 
 # The hook after a tool call mostly needs no project, so the rules are loaded only when one is asked for.

@@ -6,12 +6,12 @@ import time
 import zlib
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError
 from gitproj.git import changes
 from gitproj.git.repo import Repo, repo_at
 from gitproj.git.run import Git
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.memory.checkout import Checkout
 from gitproj.store import folder
 from gitproj.store.files import read_regular

@@ -7,9 +7,9 @@ import json
 import os
 import sys
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.errors import describe
+from gitproj.light_typing import NamedTuple
 from gitproj.state.homes import state_path
 
 MAX_BYTES = 200_000

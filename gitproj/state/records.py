@@ -5,8 +5,8 @@ A `checkout` is "" for the registered root, which may move, and the path for a l
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
+from gitproj.light_typing import Any
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
 from gitproj.store.entry import Entry, seal

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
 
 from gitproj import text
 from gitproj.errors import BadFile, NoProject
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.state.homes import config_path
 from gitproj.state.ledger import Ledger, ledger_path
 from gitproj.store.files import make_private_folder, read_json_object, write_json

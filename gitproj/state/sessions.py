@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Any, NamedTuple
 
 from gitproj import clock
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
 

@@ -1,9 +1,9 @@
 """The user's settings: the environment, then user config, then the default. Never the repository."""
 
 import os
-from typing import NamedTuple
 
 from gitproj.errors import GitprojError
+from gitproj.light_typing import NamedTuple
 from gitproj.state.homes import config_path
 from gitproj.store.files import read_json_object, write_json
 from gitproj.text import OFF, ON

@@ -4,7 +4,8 @@ import unicodedata
 from enum import Enum
 from functools import lru_cache
 from itertools import groupby, pairwise
-from typing import NamedTuple
+
+from gitproj.light_typing import NamedTuple
 
 LONGEST_TERM = 40
 

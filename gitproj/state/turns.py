@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from gitproj.errors import StateError
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
 from gitproj.state.sessions import Sessions

@@ -2,9 +2,9 @@
 
 import os
 from enum import StrEnum
-from typing import Any, NamedTuple
 
 from gitproj import text as texts
+from gitproj.light_typing import Any, NamedTuple
 
 
 class Kind(StrEnum):

@@ -8,9 +8,9 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from gitproj.errors import GitprojError
+from gitproj.light_typing import Any, NamedTuple
 from gitproj.store.entry import FOLDERS, Entry, Kind, derived_id
 from gitproj.store.hashes import content_hash, stored_text, verbatim_hash
 
