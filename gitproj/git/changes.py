@@ -22,10 +22,14 @@ def is_ignored(git: Git) -> bool:
     return bool(git("check-ignore", ".", allow=(1,)))
 
 
+def _reflog_path(repo: Repo) -> str:
+    return os.path.join(repo.git_dir, "logs", "HEAD")
+
+
 def reflog_size(repo: Repo) -> int | None:
     """None when HEAD's reflog is no plain file: it is switched off, not begun, or in a reftable."""
     try:
-        return os.path.getsize(os.path.join(repo.git_dir, "logs", "HEAD"))
+        return os.path.getsize(_reflog_path(repo))
     except OSError:
         return None
 
@@ -35,10 +39,10 @@ def reflog_size_at(repo: Repo, seconds: int) -> int | None:
     if reflog_size(repo) is None:
         return None
     size = 0
-    with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
+    with open(_reflog_path(repo), "rb") as file:
         for line in file:
-            when = re.search(rb" (\d+) [-+]\d{4}(?:\t|$)", line)
-            if when and int(when[1]) >= seconds:
+            when = re.search(rb" (?P<seconds>\d+) [-+]\d{4}(?:\t|$)", line)
+            if when and int(when["seconds"]) >= seconds:
                 break
             size += len(line)
     return size
@@ -46,7 +50,7 @@ def reflog_size_at(repo: Repo, seconds: int) -> int | None:
 
 def commits_in_reflog(repo: Repo, offset: int) -> list[str]:
     """`NEW OLD` for each commit made since the reflog had this size. Merges, pulls and checkouts are not among them."""
-    with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
+    with open(_reflog_path(repo), "rb") as file:
         file.seek(offset)
         lines = file.read().decode(errors="replace").split("\n")
     made = []

@@ -1,26 +1,18 @@
 """Reading files out of commits."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from gitproj.git import objects
 from gitproj.git.run import Git
 
 UNPUSHED = ("HEAD", "--not", "--remotes")
 _BATCH_BYTES = 16_000_000
 # The `--no-` options and the encoding overrule settings of the user's that would change the output.
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
-_LOG = (
-    "-c",
-    "--root",
-    "--format=%H",
-    "--encoding=UTF-8",
-    "--full-history",
-    "--ignore-missing",
-    "--no-follow",
-    "--no-show-signature",
-)
+RAW_LOG = ("log", *RAW, "--root", "--encoding=UTF-8", "--no-follow", "--no-show-signature")
+_LOG = (*RAW_LOG, "-c", "--format=%H", "--full-history", "--ignore-missing")
 
 
 class Version(NamedTuple):
@@ -68,7 +60,7 @@ def after(commit: str) -> list[str]:
 
 def steps(git: Git, prefix: str, revisions: Sequence[str]) -> list[Step]:
     """What these commits did under `prefix`, which is relative to the top. Newest first."""
-    return parse_raw(git.fields("log", *_LOG, *RAW, *revisions, "--", f":(top,literal){prefix}"), prefix)
+    return parse_raw(git.fields(*_LOG, *revisions, "--", f":(top,literal){prefix}"), prefix)
 
 
 def staged_steps(git: Git, prefix: str, commit: str) -> list[Step]:
@@ -86,15 +78,25 @@ def brought_by(found: Iterable[Step]) -> list[Version]:
     return [Version(step.commit, step.name, step.new) for step in found if step.new]
 
 
+def tips_of(git: Git, revisions: Sequence[str]) -> list[str]:
+    """The commits that these revisions name. One such as `--remotes` may name many, or none."""
+    return git.text("rev-parse", *revisions).split() if revisions else []
+
+
+def commit_ids(git: Git, revisions: Sequence[str]) -> set[str]:
+    """The commits that these revisions reach. Raises GitError if one of them is gone."""
+    return set(git.text("rev-list", *revisions).split())
+
+
 def shared_blobs(git: Git, head: str, others: Sequence[str], paths: Sequence[str]) -> dict[str, set[str]]:
     """The blobs that these paths have at the tips of `others`, and where those part from the commit `head`."""
-    tips = set(git.text("rev-parse", *others).split())
+    tips = set(tips_of(git, others))
     if tips and head:
         own = git.text("rev-list", "--boundary", head, "--not", *others).split()
-        tips |= {commit.removeprefix("-") for commit in own if commit.startswith("-")} if own else {head}
-    asked = "".join(f"{tip}:{path}\n" for path in paths for tip in tips)
-    answers = iter(git.text("cat-file", "--batch-check=%(objectname)", stdin=os.fsencode(asked)).split("\n"))
-    return {path: {blob for blob in islice(answers, len(tips)) if blob.isalnum()} for path in paths}
+        boundary = {commit.removeprefix("-") for commit in own if commit.startswith("-")}
+        tips |= boundary if own else {head}
+    blobs = iter(objects.resolve(git, [f"{tip}:{path}" for path in paths for tip in tips], may_fetch=True))
+    return {path: set(filter(None, islice(blobs, len(tips)))) for path in paths}
 
 
 def read_objects(git: Git, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes | None]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from gitproj.errors import GitError
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git
-from gitproj.store.files import stat_stamp
+from gitproj.store.stamps import stamp_at
 
 LOCK_SECONDS = 10.0
 # Entry files read the same with either line ending, so git need not guard theirs.
@@ -43,9 +43,9 @@ class Index:
     def untracked(self) -> set[str]:
         return self._names("ls-files", "--others")
 
-    def stamp(self) -> str:
+    def stamp(self) -> int:
         """Changes whenever the index does."""
-        return stat_stamp(self._git.index_file or os.path.join(self._repo.git_dir, "index"))
+        return stamp_at(self._git.index_file or os.path.join(self._repo.git_dir, "index"))
 
     def differing_from(self, commit: str, how: str = "ADMTU") -> set[str]:
         """What is staged otherwise than in `commit`, by git's letters for `how`. Before any commit, everything is."""

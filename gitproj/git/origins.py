@@ -3,27 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gitproj.git.history import RAW_LOG
 from gitproj.git.run import Git
 
 # Most questions are about recent commits, so history is read in growing steps. Their sum is the bound on the work.
 _STEPS = (50, 450, 2500)
-_LOG = (
-    "log",
-    "--format=%x01%H%x00%aN%x00%s",
-    "--encoding=UTF-8",
-    "--raw",
-    "-z",
-    "--root",
-    "--no-abbrev",
-    "--no-color",
-    "--no-follow",
-    "--no-merges",
-    "--no-relative",
-    "--no-renames",
-    "--no-show-signature",
-    "--date-order",
-    "--remove-empty",
-)
+_LOG = (*RAW_LOG, "--format=%x01%H%x00%aN%x00%s", "--no-merges", "--date-order", "--remove-empty")
 
 
 class Origin(NamedTuple):

@@ -43,9 +43,8 @@ class Remotes:
 
     def __init__(self, git: Git) -> None:
         self._settings: dict[str, list[str]] = {}
-        for row in filter(
-            None, git.text("config", "-z", "--get-regexp", r"^(remote|branch)\.", allow=(1,)).split("\0")
-        ):
+        listing = git.text("config", "-z", "--get-regexp", r"^(remote|branch)\.", allow=(1,))
+        for row in filter(None, listing.split("\0")):
             key, _, value = row.partition("\n")
             self._settings.setdefault(key, []).append(value)
         self.named = {}
@@ -121,7 +120,7 @@ def shallow_commits(repo: Repo) -> list[str]:
 class Push(NamedTuple):
     """A push that is about to be made."""
 
-    # The tips that it sends. None when it only deletes refs.
+    # The tips that it sends. Empty when it only deletes refs.
     sent: list[str]
     # What the destination is known to have, as revisions.
     there: list[str]

@@ -14,13 +14,7 @@ def _renames(fields: list[str]) -> list[tuple[str, str]]:
 def earlier_names(git: Git, path: str) -> list[str]:
     """Newest first, and relative to git's folder like `path`. A rename that is only staged counts."""
     staged = [old for old, new in _renames(git.fields("diff-index", "--cached", *_OPTIONS, "HEAD")) if new == path]
-    committed = git.fields(
-        "log",
-        "--follow",
-        "--format=",
-        "--no-show-signature",
-        *_OPTIONS,
-        "--",
-        f":(literal){staged[0] if staged else path}",
-    )
+    name_at_head = next(iter(staged), path)
+    options = ("--follow", "--format=", "--no-show-signature", *_OPTIONS)
+    committed = git.fields("log", *options, "--", f":(literal){name_at_head}")
     return list(dict.fromkeys([*staged, *(old for old, _ in _renames(committed))]))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from gitproj.errors import GitError
+from gitproj.git import worktrees
 from gitproj.git.history import read_objects
 from gitproj.git.repo import Head, repo_at
 from gitproj.git.run import Git
@@ -158,20 +159,11 @@ def write_commits(git: Git, graph: Graph, prefix: str, edit: Edit) -> Rewritten:
     return Rewritten(moves, len(became) - dropped, dropped)
 
 
-def _worktrees(git: Git) -> dict[str, str]:
-    """The ref that each worktree has checked out, by its path. It is empty for a detached one."""
-    found = {}
-    for block in git.text("worktree", "list", "--porcelain").split("\n\n"):
-        facts = {name: value for name, _, value in (line.partition(" ") for line in block.split("\n"))}
-        found[facts["worktree"]] = facts.get("branch", "")
-    return found
-
-
 def move_refs(git: Git, moves: Sequence[Move]) -> None:
     """Move all the refs, or none if one has left its old tip. Other worktrees follow their branch."""
     others = {move.ref: move for move in moves if move.ref != "HEAD"}
     following = []
-    for path, ref in _worktrees(git).items() if others else ():
+    for path, _commit, ref in worktrees.listed(git) if others else ():
         if not (repo := repo_at(os.path.realpath(path))):
             continue
         there = Git(path)

@@ -5,21 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gitproj.git.history import RAW, Step, parse_raw
+from gitproj.git import worktrees
+from gitproj.git.history import RAW, RAW_LOG, Step, parse_raw
 from gitproj.git.run import Git
 
 _LOG = (
-    "log",
-    *RAW,
-    "--root",
+    *RAW_LOG,
     "-c",
     "--format=%H %ct %B",
-    "--encoding=UTF-8",
     "--date-order",
     "--full-history",
-    "--no-follow",
     "--no-notes",
-    "--no-show-signature",
     "--ignore-missing",
     "--stdin",
 )
@@ -139,12 +135,10 @@ def tips(git: Git) -> Tips:
             found.local.append(commit)
         else:
             found.remote.append(commit)
-    for row in git.text("worktree", "list", "--porcelain").split("\n"):
-        label, _, value = row.partition(" ")
-        if label == "worktree":
-            found.worktrees.append(value)
-        elif label == "HEAD" and value.strip("0"):
-            found.local.append(value)
+    for worktree in worktrees.listed(git):
+        found.worktrees.append(worktree.top)
+        if worktree.commit:
+            found.local.append(worktree.commit)
     return found
 
 
@@ -154,11 +148,6 @@ def branch_tips(git: Git) -> dict[str, list[str]]:
     for ref, commit in _branch_refs(git).items():
         found.setdefault(re.sub(r"^refs/(heads|remotes/[^/]+)/", "", ref), []).append(commit)
     return found
-
-
-def fork_points(git: Git, commit: str, others: Sequence[str]) -> list[str]:
-    """The newest commits that `commit` shares with any of the others."""
-    return git.text("merge-base", "--all", commit, *others, allow=(1,)).split() if others else []
 
 
 def commits_only_in(git: Git, commit: str, others: Sequence[str]) -> set[str]:
@@ -174,11 +163,9 @@ class Stashed(NamedTuple):
 
 
 def stashed(git: Git, prefix: str) -> Stashed:
-    changes, untracked = [], []
-    for row in git.text("rev-list", "--walk-reflogs", "--parents", "refs/stash", "--", allow=(128,)).splitlines():
-        stash, head, _index, *third_parent = row.split()
-        changes.append(f"{stash} {head}")
-        untracked += third_parent
+    stashes = worktrees.stashes(git)
+    changes = [f"{stash.commit} {stash.base}" for stash in stashes]
+    untracked = [stash.untracked for stash in stashes if stash.untracked]
     return Stashed(
         changed={step.name for step in _differences(git, prefix, changes)},
         untracked={step.name for step in _differences(git, prefix, untracked)},

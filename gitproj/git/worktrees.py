@@ -4,12 +4,40 @@ import os
 from contextlib import suppress
 
 from gitproj import paths
+from gitproj.git import objects
 from gitproj.git.repo import Repo, repo_at
 from gitproj.git.run import Git, decode
+from gitproj.light_typing import NamedTuple
+
+
+class Worktree(NamedTuple):
+    top: str
+    # Empty before the first commit, and for a bare repository.
+    commit: str
+    # The full name of the branch that is checked out. Empty when HEAD is detached.
+    ref: str
+
+
+class Stash(NamedTuple):
+    commit: str
+    # Where HEAD was.
+    base: str
+    # The commit of its untracked and ignored files. Empty if it took none.
+    untracked: str
+
+
+def listed(git: Git) -> list[Worktree]:
+    """Every work tree that git knows of, also one whose folder is gone."""
+    found = []
+    for block in git.text("worktree", "list", "--porcelain").split("\n\n"):
+        facts = {name: value for name, _, value in (line.partition(" ") for line in block.split("\n"))}
+        commit = facts.get("HEAD", "")
+        found.append(Worktree(facts["worktree"], commit if commit.strip("0") else "", facts.get("branch", "")))
+    return found
 
 
 def other_tops(repo: Repo) -> list[str]:
-    """The top folder of each other work tree that still exists."""
+    """The top folder of each other work tree that still exists. Hooks ask this, so it starts no process."""
     tops = [os.path.dirname(repo.common_dir)] if repo.git_dir != repo.common_dir else []
     linked = os.path.join(repo.common_dir, "worktrees")
     for name in sorted(os.listdir(linked)) if os.path.isdir(linked) else ():
@@ -31,11 +59,17 @@ def exclude(repo: Repo, folder: str) -> None:
             file.write(b"\n# gitproj's entries are private until they are published.\n" + line + b"\n")
 
 
+def stashes(git: Git) -> list[Stash]:
+    listing = git.text("rev-list", "--walk-reflogs", "--parents", "--ignore-missing", "refs/stash", "--", allow=(128,))
+    found = []
+    for row in listing.splitlines():
+        # Its parents are HEAD, the index and perhaps the untracked files.
+        commit, base, _index, *third_parent = row.split()
+        found.append(Stash(commit, base, next(iter(third_parent), "")))
+    return found
+
+
 def is_stashed(git: Git, path: str) -> bool:
     """Whether a stash holds this ignored file, as after `git stash --all`. The path is relative to the top."""
-    stashes = git.text("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--", allow=(128,)).split()
-    asked = "".join(f"{stash}^3:{path}\n" for stash in stashes)
-    return (
-        bool(stashes)
-        and "blob" in git.text("cat-file", "--batch-check=%(objecttype)", stdin=os.fsencode(asked)).split()
-    )
+    names = [f"{stash.untracked}:{path}" for stash in stashes(git) if stash.untracked]
+    return bool(names) and any(objects.resolve(git, names))

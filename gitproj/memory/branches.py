@@ -5,6 +5,7 @@ from functools import cached_property
 
 from gitproj import clock
 from gitproj.errors import GitError
+from gitproj.git import objects
 from gitproj.git.reflog import Past, Span, past_of
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git
@@ -39,7 +40,7 @@ class Branch:
         """The files that the remote's branch had when this one was checked out from it."""
         with suppress(GitError):
             if commit := self._past.fetched_at:
-                return set(self._git.fields("ls-tree", "-r", "-z", "--name-only", commit, "--", folder.NAME))
+                return objects.names_at(self._git, commit, folder.NAME)
         return set()
 
     def is_newer_than(self, at: str) -> bool:
@@ -57,5 +58,7 @@ def _is_within(span: Span, commit: str, at: str) -> bool:
         return False
     near_start = start and at < clock.from_seconds(start.latest)
     near_end = span.end and at >= clock.from_seconds(span.end.earliest)
-    # Within the second of either, the commit has to tell.
-    return commit in span.log if near_start or near_end else True
+    # The reflog has only whole seconds. Within the second of the span's start or end, the commit has to tell.
+    if near_start or near_end:
+        return commit in span.log
+    return True

@@ -5,19 +5,14 @@ from typing import Any
 
 from gitproj.errors import StateError
 from gitproj.git import trees
-from gitproj.git.repo import has_commit, trusted_tips
+from gitproj.git.repo import has_commit
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.trust import is_written_here, named_branches
+from gitproj.memory.trust import is_written_here, trunk_tips
 from gitproj.store.entry import Entry, pack, unpack
 
 # Packed lines by the commit that took them out, oldest commit first.
 type _ByCommit = dict[str, list[dict[str, Any]]]
-
-
-def trunk_tips(checkout: Checkout) -> list[str]:
-    """Of the branches that the team merges into."""
-    return trusted_tips(checkout.git, named_branches())
 
 
 def deleted_lines(checkout: Checkout) -> list[Entry]:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from gitproj.errors import GitError, StateError
 from gitproj.git import history, origins
 from gitproj.git.origins import Origin
-from gitproj.git.repo import trusted_tips
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.trust import trunk_tips
 from gitproj.memory.worklog import tracked_files
 from gitproj.store.entry import FOLDERS, Entry, Kind
 from gitproj.store.render import MAX_FILE_BYTES
@@ -59,7 +59,7 @@ def _from_teammates(checkout: Checkout, entries: list[Entry]) -> set[str]:
 def _first_commits(checkout: Checkout, wanted: set[str]) -> dict[str, Origin]:
     """Publishing folds a branch's lines into a new file at each commit. A line that only moved was not brought."""
     # A stranger chooses the subjects on their own branch, even of a commit whose entries the user has accepted.
-    tips = trusted_tips(checkout.git) if checkout.for_assistant else [checkout.head().commit]
+    tips = trunk_tips(checkout) if checkout.for_assistant else [checkout.head().commit]
     if not any(tips):
         return {}
     folder = f"{checkout.index.prefix}{FOLDERS[Kind.WORKLOG]}/"

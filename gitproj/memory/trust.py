@@ -74,9 +74,17 @@ def named_branches() -> list[str]:
     return settings.get("trusted-branches").replace(",", " ").split()
 
 
+def trunk_tips(location: Location) -> list[str]:
+    """The commits at the tips of the branches that the team merges into, with those that the user has named."""
+    return trusted_tips(location.git, named_branches())
+
+
 def _stamp(paths: list[str]) -> int:
     found = [stamps.lasting_stamp_at(path) for path in paths]
-    return stamps.UNSURE if stamps.UNSURE in found else hash((*found, *" ".join(named_branches()).encode()))
+    if stamps.UNSURE in found:
+        return stamps.UNSURE
+    # The names go in as numbers, since the hash of a string differs from one process to the next.
+    return hash((*found, *" ".join(named_branches()).encode()))
 
 
 def _ref_paths(repo: Repo) -> list[str]:
@@ -108,7 +116,7 @@ def reconsider(location: Location) -> None:
     stamp = _stamp(_ref_paths(location.repo))
     if stamp != stamps.UNSURE and stamp == index.fact("trusted refs"):
         return
-    tips = set(trusted_tips(location.git, named_branches()))
+    tips = set(trunk_tips(location))
     if gone := before - tips:
         from gitproj.git.history import steps
 
@@ -149,11 +157,11 @@ def _ask_git(location: Location, candidates: list[Candidate]) -> Verdict:
     index = location.index
     tracked = index.tracked()
     modified = index.modified()
-    tips = trusted_tips(git, named_branches())
+    tips = trunk_tips(location)
     with suppress(StateError):
         _note_tips(location, {*tips, *_noted_tips(location)})
     # What the team had when this branch left it still counts, though the team may have deleted it since.
-    tips = sorted({*tips, *objects.fork_point(git, tips)})
+    tips = sorted({*tips, *objects.fork_points(git, location.head().commit, tips)})
     staged_by_team = {name for tip in tips for name in tracked - index.differing_from(tip)}
     as_staged = tracked - modified
     committed = [candidate for candidate in candidates if candidate.name in as_staged]

@@ -7,9 +7,10 @@ such additions and deletions without a conflict, and a line that ends up in two 
 import json
 from collections.abc import Collection, Iterable
 
-from gitproj.git import trees
-from gitproj.memory import loghistory, worklog
+from gitproj.git import objects, trees
+from gitproj.memory import worklog
 from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.trust import trunk_tips
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import File, is_generated, log_file
@@ -42,7 +43,7 @@ def can_be_rewritten(checkout: Checkout, memory: Memory, name: str) -> bool:
 def _added_since(checkout: Checkout, tips: list[str]) -> set[str]:
     """The log files that the index has gained since HEAD left these branches. On one of them, those staged."""
     head = checkout.head().commit
-    bases = trees.fork_points(checkout.git, head, tips) if head else []
+    bases = objects.fork_points(checkout.git, head, tips)
     added = set.intersection(*(checkout.index.differing_from(base, "A") for base in bases or [head]))
     return {name for name in added if name.startswith("log/")}
 
@@ -55,7 +56,7 @@ class Folding:
         self._memory = memory
         self._tracked = tracked
         self._settled = {name for name in settled if name.startswith("log/") and name in memory.by_file}
-        self._trunks = loghistory.trunk_tips(checkout)
+        self._trunks = trunk_tips(checkout)
         self._unmerged = _added_since(checkout, self._trunks) & self._settled
         # Private files that take the lines which are not published now.
         self.left_private: list[File] = []
@@ -72,7 +73,8 @@ class Folding:
 
     def fold(self, due: Collection[Entry], hidden: set[str]) -> Change:
         """Put the lines that are due into one file with the branch's earlier ones, less those that are `hidden`."""
-        memory, change = self._memory, Change()
+        memory = self._memory
+        change = Change()
         due_ids = {line.id for line in due}
         public_ids = {line.id for name in self._tracked for line in memory.by_file.get(name, ())}
         lines: dict[str, Entry] = {}

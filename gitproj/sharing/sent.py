@@ -37,15 +37,14 @@ def steps_between(checkout: Checkout, name: str, tip: str, there: Sequence[str])
     git = checkout.git
     prefix = checkout.index.prefix
     name = f"steps {name} {checkout.key}"
-    tips_there = git("rev-parse", *there) if there else b""
-    base = blake2b(ascii(prefix).encode() + tips_there).hexdigest()
+    base = blake2b(ascii([prefix, *history.tips_of(git, there)]).encode()).hexdigest()
     old_base, old_tip, rows = checkout.records.memo(name) or ("", "", [])
     if (old_base, old_tip) == (base, tip):
         return list(map(Step._make, rows))
     steps = None
     if old_base == base:
         with suppress(GitError):  # the old tip may have been pruned
-            lost = set(git.text("rev-list", old_tip, f"^{tip}").split())
+            lost = history.commit_ids(git, [old_tip, f"^{tip}"])
             steps = history.steps(git, prefix, [tip, "--not", old_tip, *there])
             steps += [step for step in map(Step._make, rows) if step.commit not in lost]
     if steps is None:
@@ -76,8 +75,8 @@ class Contents:
 
     def __init__(self, steps: Sequence[Step]) -> None:
         brought = {(step.name, step.new): step for step in steps if step.new}
-        self._before = [Version("", step.name, step.old) for step in steps if (step.name, step.old) not in brought]
-        self._before = [version for version in self._before if version.blob]
+        replacing = [step for step in steps if step.old and (step.name, step.old) not in brought]
+        self._before = [Version("", step.name, step.old) for step in replacing]
         known = {version.blob for version in self._before}
         # The oldest commit that has each.
         self.versions = history.brought_by(step for step in brought.values() if step.new not in known)

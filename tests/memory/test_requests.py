@@ -71,6 +71,13 @@ def test_an_assistant_gets_no_subject_from_a_strangers_branch(repo):
     assert [line.subject for line in log(repo, for_assistant=True)] == ["Merged", ""]
 
 
+def test_an_assistant_gets_the_subjects_of_a_branch_that_the_user_trusts(repo, monkeypatch):
+    repo.git("switch", "-qc", "release")
+    commit_as_teammate(repo, "Merged", 1)
+    monkeypatch.setenv("GITPROJ_TRUSTED_BRANCHES", "release")
+    assert [line.subject for line in log(repo, for_assistant=True)] == ["Merged"]
+
+
 def test_a_session_is_named_by_its_first_request_or_commit(repo):
     commit_as_teammate(repo, "Add the parser", 1)
     commit_as_teammate(repo, "Speed it up", 2)

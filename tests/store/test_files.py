@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 
-from gitproj.store import files
+from gitproj.store import files, stamps
 from gitproj.store.lock import locked
 from tests.support import eventually
 
@@ -68,12 +68,12 @@ def test_an_edit_that_keeps_the_size_and_the_time_changes_the_stamp(work):
     path = work / "entry.yaml"
     path.write_text("old")
     before = path.stat()
-    stamp = files.stat_stamp(str(path))
+    stamp = stamps.stamp_at(str(path))
 
     def edit_shows():
         path.write_text("new")
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-        return files.stat_stamp(str(path)) != stamp
+        return stamps.stamp_at(str(path)) != stamp
 
     # The first edit may fall in the same tick of the clock.
     eventually(edit_shows, seconds=5)
