@@ -31,7 +31,7 @@ def names() -> tuple[str, ...]:
 def get(name: str) -> Assistant:
     if name not in MODULES:
         raise GitprojError(f"no assistant is called {name!r}", f"name one of {', '.join(MODULES)}")
-    assistant: Assistant = __import__(MODULES[name], fromlist=["event"])  # type: ignore[assignment]
+    assistant: Assistant = __import__(MODULES[name], fromlist=["event"])
     return assistant
 
 

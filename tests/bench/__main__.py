@@ -8,12 +8,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import backlog, first_session, growth, history, hooks
+from tests.bench import backlog, breakdown, first_session, growth, history, hooks
 from tests.bench.measure import Options
 from tests.support import scratch_environment
 
 PARTS = {
     "hooks": hooks.run,
+    "breakdown": breakdown.run,
     "backlog": backlog.run,
     "history": history.run,
     "first": first_session.run,
