@@ -3,7 +3,7 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,14 +29,15 @@ class _Span(NamedTuple):
 class ConfigFile(ABC):
     def __init__(self, path: str) -> None:
         self.path = path
-        self.text = self._read = ""
+        self.text = ""
         try:
             if Path(path).exists():
-                self.text = self._read = Path(path).read_text(encoding="utf-8", newline="")
+                self.text = Path(path).read_text(encoding="utf-8", newline="")
             if not isinstance(self.value(), dict):
                 raise ValueError("it does not hold an object")
         except (ValueError, RecursionError) as error:
             raise self.refusal(error) from None
+        self._read = self.text
 
     def refusal(self, why: object) -> BadFile:
         return BadFile(f"cannot use {self.path}: {why}", "fix that file and run the command again; it was not changed")
@@ -104,8 +105,12 @@ class JsonFile(ConfigFile):
             text = _TOKEN.sub(_blank_if_comment, text)
         return json.loads(text) if text.strip() else {}
 
+    def _tokens(self) -> Iterator[re.Match[str]]:
+        """Without comments."""
+        return (token for token in _TOKEN.finditer(self.text) if not token.group().startswith("/"))
+
     def _span(self, key: Key) -> _Span:
-        tokens = (token for token in _TOKEN.finditer(self.text) if not token.group().startswith("/"))
+        tokens = self._tokens()
 
         def read(start: int, first: re.Match[str]) -> _Span:
             children: dict[str | int, _Span] = {}
@@ -137,7 +142,9 @@ class JsonFile(ConfigFile):
         return json.dumps(value, indent=self._indent(), ensure_ascii=False).replace("\n", self._line_break(depth))
 
     def _insert(self, key: Key, value: Any) -> None:
-        if not self.value() and "{" not in self.text:
+        if not any(self._tokens()):
+            if "//" in self.text and not self.text.endswith("\n"):  # or the comment would swallow what follows
+                self.text += self._line_break(0)
             self.text += "{}\n"
         *outer, name = key
         holder = self._span(outer)
@@ -167,7 +174,8 @@ class JsonFile(ConfigFile):
         if number > 0:
             previous = siblings[number - 1]
             gap = text[previous.end : span.start]
-            before = text[: previous.end] + _without_comma(gap) if "/" in gap else before.removesuffix(",")
+            has_comment = "/" in gap
+            before = text[: previous.end] + _without_comma(gap) if has_comment else before.removesuffix(",")
         elif len(siblings) > 1:
             following = siblings[number + 1]
             before = text[: span.start]

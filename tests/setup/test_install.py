@@ -82,6 +82,14 @@ def test_geminis_comments_stay(home):
     assert path.read_text() == typed
 
 
+@pytest.mark.parametrize("typed", ["// nothing yet", '// {"ui": {}}\n', "/* { */"])
+def test_a_config_that_has_only_a_comment_is_wired(home, typed):
+    path = Folder(home).write(".gemini/settings.json", typed)
+    install("gemini")
+    assert path.read_text().startswith(typed)
+    assert "SessionStart" in JsonFile(str(path), comments=True).get(["hooks"])
+
+
 @pytest.mark.parametrize("keys", ["a", "b", "c", "abc", "cba"])
 def test_comments_between_members_stay_when_one_is_taken_out(keys):
     file = JsonFile("absent.json", comments=True)
