@@ -110,7 +110,8 @@ class Project:
     @classmethod
     def track(cls, path: Path, *, name: str | None = None) -> Project:
         with closing_databases():
-            return cls(tracking.track(os.fspath(path), name).checkout.root)
+            checkout = tracking.track(os.fspath(path), name).checkout
+            return cls(checkout.root, name=checkout.project.id)
 
     @contextmanager
     def _opened(self) -> Iterator[Checkout]:

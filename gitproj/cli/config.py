@@ -11,6 +11,11 @@ from gitproj.state import settings
 from gitproj.store.secrets import redact
 
 
+def _shown(name: str) -> str:
+    value, _ = redact(settings.get(name))
+    return value
+
+
 def config(
     name: Annotated[str | None, typer.Argument(help=f"One of: {', '.join(settings.SETTINGS)}.")] = None,
     value: Annotated[str | None, typer.Argument(help="The value to save.")] = None,
@@ -18,15 +23,21 @@ def config(
     json: Json = False,
 ) -> None:
     """Show or change your settings. They hold for all projects, and an environment variable overrides each."""
-    if name and (value is not None or unset):
-        settings.put(name, None if unset else value)
+    if unset and (not name or value is not None):
+        raise typer.BadParameter("--unset takes a setting's name, and no value")
+    is_change = unset or value is not None
+    if name and is_change:
+        settings.put(name, value)
         if os.environ.get(variable := settings.SETTINGS[name].variable):
             output.warn(f"saved, but {variable} is set and overrides it")
-    values = {one: redact(settings.get(one))[0] for one in ([name] if name else settings.SETTINGS)}
+    names = [name] if name else settings.SETTINGS
+    values = {one: _shown(one) for one in names}
     if json:
         output.as_json(values)
+    elif name and is_change:
+        output.say(f"{name} is {values[name] or 'not set'}")
     elif name:
-        output.say(values[name] if value is None and not unset else f"{name} is {values[name] or 'not set'}")
+        output.say(values[name])
     else:
         rows = [(one, values[one] or "-", about.meaning) for one, about in settings.SETTINGS.items()]
         output.table([("setting", "value", "meaning"), *rows])

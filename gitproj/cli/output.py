@@ -118,9 +118,9 @@ def _marks(entry: Entry) -> list[str]:
 
 
 def show_entries(
-    entries: Sequence[Entry], *, kinds: bool = False, indent: str = "", asides: Mapping[str, str] | None = None
+    entries: Sequence[Entry], *, kinds: bool = False, indent: str = "", asides: Mapping[Entry, str] | None = None
 ) -> None:
-    """One entry to a line, or on a terminal to as many lines as it needs. `asides` are words to add, by id."""
+    """One entry to a line, or on a terminal to as many lines as it needs. `asides` are words to add after it."""
     colored = _colored(sys.stdout)
     columns = _columns()
     id_width = max((len(entry.id) for entry in entries), default=0)
@@ -131,8 +131,8 @@ def show_entries(
         kind = f"{kind_of(entry):<9}" if kinds else ""
         line = indent + _styled(name, "yellow", colored) + _styled(when, "dim", colored) + kind
         body = said(entry)
-        if asides and asides.get(entry.id):
-            body += f" {text.one_line(asides[entry.id])}"
+        if asides and (aside := asides.get(entry)):
+            body += f" {text.one_line(aside)}"
         if entry.held:
             body += f" {_HELD}"
         body = _hanging(body, width(indent + name + when + kind), columns)

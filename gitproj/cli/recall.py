@@ -1,7 +1,7 @@
 """Commands that ask the memory something."""
 
 import os
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -16,6 +16,11 @@ SHOWN_RESULTS = 30
 SHOWN_PARTIAL = 8
 SHOWN_TURNS = 20
 _ANSWER = 160
+
+
+class _Result(NamedTuple):
+    found: Found
+    project: str
 
 
 def context(
@@ -48,29 +53,43 @@ def search(
 ) -> None:
     """Search notes, decisions, todos and past turns. Those with every word come first."""
     checkouts = common.every_checkout() if all_projects else [common.checkout()]
-    found = [(one, checkout.project.name) for checkout in checkouts for one in find(checkout, " ".join(words))]
-    found.sort(key=lambda pair: pair[0].rank())
+    query = " ".join(words)
+    results = [_Result(found, checkout.project.name) for checkout in checkouts for found in find(checkout, query)]
+    results.sort(key=lambda result: result.found.rank())
     if not limit and not json and (common.on_terminal() or common.caller().is_assistant):
-        limit = min(SHOWN_RESULTS, sum(one.match.complete for one, _ in found) + SHOWN_PARTIAL)
-    shown = found[:limit]
-    if all_projects and json:
-        return output.as_json([one.entry.as_json() | {"project": name} for one, name in shown])
-    if json:
-        return output.as_json([one.entry.as_json() for one, _ in shown])
-    if not shown:
-        return output.say("Nothing matches. Try other words, or only their beginnings.")
-    asides = {one.entry.id: _aside(one) for one, _ in shown}
-    if all_projects:
-        shown = [
-            (one._replace(entry=one.entry._replace(text=f"{name}: {one.entry.text}")), name) for one, name in shown
-        ]
-    output.show_entries([one.entry for one, _ in shown if one.match.complete], kinds=True, asides=asides)
-    if partial := [one.entry for one, _ in shown if not one.match.complete]:
+        limit = min(SHOWN_RESULTS, sum(result.found.match.complete for result in results) + SHOWN_PARTIAL)
+    shown = results[:limit]
+    if json and all_projects:
+        output.as_json([found.entry.as_json() | {"project": project} for found, project in shown])
+    elif json:
+        output.as_json([result.found.entry.as_json() for result in shown])
+    elif shown:
+        _show_results(shown, len(results), with_projects=all_projects)
+    else:
+        output.say("Nothing matches. Try other words, or only their beginnings.")
+
+
+def _show_results(shown: list[_Result], total: int, *, with_projects: bool) -> None:
+    complete = []
+    partial = []
+    # Not by id, since the turns of two projects can have the same.
+    asides = {}
+    for found, project in shown:
+        entry = found.entry
+        if with_projects:
+            entry = entry._replace(text=f"{project}: {entry.text}")
+        asides[entry] = _aside(found)
+        if found.match.complete:
+            complete.append(entry)
+        else:
+            partial.append(entry)
+    output.show_entries(complete, kinds=True, asides=asides)
+    if partial:
         output.say("With only some of the words:", "dim")
         output.show_entries(partial, kinds=True, asides=asides)
-    if len(found) > len(shown):
-        output.say(f"{len(found) - len(shown):,} more; add a word, or --limit {len(found)}", "dim")
-    return output.legend([one.entry for one, _ in shown])
+    if total > len(shown):
+        output.say(f"{total - len(shown):,} more; add a word, or --limit {total}", "dim")
+    output.legend(complete + partial)
 
 
 def _aside(found: Found) -> str:

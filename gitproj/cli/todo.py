@@ -54,7 +54,7 @@ def _show(todos: steps.Todos) -> None:
     output.show_entries(todos.here)
     if todos.left_over:
         output.say("Left over from merged or deleted branches (`todo done --left-over`, `keep --left-over`):", "bold")
-        output.show_entries(todos.left_over, asides={step.id: f"(from {step.branch})" for step in todos.left_over})
+        output.show_entries(todos.left_over, asides={step: f"(from {step.branch})" for step in todos.left_over})
     if todos.elsewhere:
         output.say(f"{text.count(len(todos.elsewhere), 'step')} of other branches; --all shows them", "dim")
 

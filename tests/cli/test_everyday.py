@@ -3,6 +3,7 @@
 import pytest
 import typer
 
+from gitproj import Project
 from gitproj.cli import app, common, log
 from gitproj.state.database import closing_databases
 from tests.recall.scenes import OPEN_UP, bind_to_localhost, chat, crowd, in_shell, read, start
@@ -147,3 +148,26 @@ def test_whatever_names_an_entry_a_session_or_a_project_is_completed():
     ]
     assert len(naming) > 8
     assert [(command, parameter.name) for command, parameter in naming if not parameter._custom_shell_complete] == []
+
+
+def test_a_search_of_all_projects_gives_each_turn_its_own_answer(work, repo):
+    other = Folder(work / "other").track()
+    repo.turn("s", "1", prompt="Which carrier ships parcels?", reply="The cheapest one.")
+    other.turn("o", "1", prompt="Which carrier ships letters?", reply="The fastest one.")
+    lines = repo.out("search", "carrier", "--all-projects").splitlines()
+    [ours] = [line for line in lines if "parcels" in line]
+    [theirs] = [line for line in lines if "letters" in line]
+    assert ours.endswith("The cheapest one.")
+    assert theirs.endswith("The fastest one.")
+
+
+def test_the_api_returns_the_project_that_it_tracked_whatever_the_environment_names(work, repo, monkeypatch):
+    monkeypatch.setenv("GITPROJ_PROJECT", "app")
+    assert Project.track(Folder(work / "other").path).name == "other"
+
+
+@pytest.mark.parametrize("arguments", [["--unset"], ["handoff", "on", "--unset"]])
+def test_unset_takes_one_name_and_no_value(repo, arguments):
+    repo.cli("config", "handoff", "off")
+    assert "--unset" in repo.cli("config", *arguments, code=2).stderr
+    assert repo.json("config", "handoff") == {"handoff": "off"}
