@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants import allowed, command_hooks
-from gitproj.assistants.event import Event, Moment, Reply, Said, Task, checklist_at, dig, message_text, text_at
+from gitproj.assistants.event import Event, Moment, Reply, Said, TaskChange, checklist_at, dig, message_text, text_at
 from gitproj.assistants.tools import shell_call
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ def event(payload: dict[str, Any]) -> Event | None:
         )
     if name == "StopFailure":
         return base._replace(kind=Moment.END, outcome="error")
-    return base._replace(kind=Moment.CLOSE) if name == "SessionEnd" else None
+    if name == "SessionEnd":
+        return base._replace(kind=Moment.CLOSE)
+    return None
 
 
 def _is_from_another_assistant(payload: dict[str, Any]) -> bool:
@@ -66,10 +68,10 @@ def _tool(base: Event, tool: str, given: Any, result: Any) -> Event | None:
         return base._replace(checklist=checklist_at(given, "todos", "content"))
     if tool == "TaskCreate":
         subject = text_at(result, "task", "subject") or text_at(given, "subject")
-        return base._replace(task=Task(text_at(result, "task", "id"), subject, "pending", is_new=True))
+        return base._replace(task=TaskChange(text_at(result, "task", "id"), subject, "pending", is_new=True))
     if tool == "TaskUpdate" and dig(result, "success") is not False:
         status = text_at(given, "status").replace("deleted", "cancelled")
-        return base._replace(task=Task(text_at(given, "taskId"), text_at(given, "subject"), status))
+        return base._replace(task=TaskChange(text_at(given, "taskId"), text_at(given, "subject"), status))
     return None
 
 
@@ -96,7 +98,9 @@ def describe(plan: Plan) -> None:
     settings = plan.folder / "settings.json"
     # On Windows its shell is Git Bash or PowerShell, and an argument list needs neither.
     # Elsewhere a shell line is better: once gitproj is gone, it spares the user a notice at each event.
-    run = {"command": plan.python, "args": plan.hook_arguments()} if plan.windows else {"command": plan.shell_line()}
+    run: dict[str, Any] = {"command": plan.shell_line()}
+    if plan.windows:
+        run = {"command": plan.python, "args": plan.hook_arguments()}
     plan.merge_hooks(settings, "claude/hooks.json", run, for_mcp="PreToolUse")
     plan.hooks_are_off_if(settings, ("disableAllHooks",), True)
     plan.add_setting("checklist tool", settings, ("env", "CLAUDE_CODE_ENABLE_TODO_TOOLS"), "1")

@@ -33,7 +33,9 @@ def event(payload: dict[str, Any]) -> Event | None:
         return base._replace(kind=Moment.END, reply=reply, resumed=bool(payload.get("stop_hook_active")))
     if name == "Interrupt":
         return base._replace(kind=Moment.END, outcome="interrupted")
-    return base._replace(kind=Moment.CLOSE) if name == "SessionEnd" else None
+    if name == "SessionEnd":
+        return base._replace(kind=Moment.CLOSE)
+    return None
 
 
 def _tool(base: Event, tool: str, given: Any) -> Event | None:

@@ -50,7 +50,9 @@ def event(payload: dict[str, Any]) -> Event | None:
     if name == "SessionEnd" and payload.get("reason") == "error":
         # Copilot's ErrorOccurred is no use for this: it also fires for a request that is then retried.
         return base._replace(kind=Moment.END, outcome="error")
-    return base._replace(kind=Moment.CLOSE) if name == "SessionEnd" else None
+    if name == "SessionEnd":
+        return base._replace(kind=Moment.CLOSE)
+    return None
 
 
 def _typed(prompt: str) -> str:

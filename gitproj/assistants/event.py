@@ -1,6 +1,5 @@
 """The one event into which each assistant's hook payloads are translated."""
 
-import os
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ class Moment(StrEnum):
     MCP_CALL = "mcp-call"
 
 
-class Task(NamedTuple):
+class TaskChange(NamedTuple):
     """A change to one checklist item. An empty text or status stays as it was."""
 
     id: str
@@ -38,7 +37,7 @@ class Event(NamedTuple):
     journal: str = ""
     # The whole checklist, as (content, status).
     checklist: tuple[tuple[str, str], ...] | None = None
-    task: Task | None = None
+    task: TaskChange | None = None
     # Paths that an edit tool changed.
     edited: tuple[str, ...] = ()
     # Paths that a tool read. From a shell line, any word that may be a path.
@@ -105,8 +104,3 @@ def message_text(content: Any) -> str:
     """The text of a message that is a string or a list of blocks, without tool calls and their results."""
     blocks = content if isinstance(content, list) else [{"text": content}]
     return "\n".join(text for block in blocks if not dig(block, "thought") and (text := text_at(block, "text")))
-
-
-def absolute(path: str, cwd: str) -> str:
-    parent, name = os.path.split(os.path.join(cwd, path))
-    return os.path.join(os.path.realpath(parent), name)

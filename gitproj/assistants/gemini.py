@@ -46,7 +46,9 @@ def event(payload: dict[str, Any]) -> Event | None:
         if reply == _NO_REPLY:
             return base._replace(kind=Moment.END, outcome="error")
         return base._replace(kind=Moment.END, reply=reply, resumed=bool(payload.get("stop_hook_active")))
-    return base._replace(kind=Moment.CLOSE) if name == "SessionEnd" else None
+    if name == "SessionEnd":
+        return base._replace(kind=Moment.CLOSE)
+    return None
 
 
 def _tool(base: Event, tool: str, given: Any, *, failed: bool) -> Event | None:

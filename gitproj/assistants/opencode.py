@@ -70,7 +70,9 @@ def _tool(base: Event, tool: str, given: Any) -> Event | None:
         return shell_call(base, text_at(given, "command"), text_at(given, "workdir"))
     if tool == "todowrite" and not base.subagent:
         return base._replace(checklist=checklist_at(given, "todos", "content"))
-    return None if tool in _CHANGES_NOTHING or tool.startswith("gitproj_") else base._replace(ran=True)
+    if tool in _CHANGES_NOTHING or tool.startswith("gitproj_"):
+        return None
+    return base._replace(ran=True)
 
 
 def answer(payload: dict[str, Any], event: Event, reply: Reply) -> dict[str, Any]:

@@ -54,7 +54,9 @@ def _tool(base: Event, tool: str, given: Any, *, failed: bool) -> Event | None:
         return None if failed else base._replace(read=(path,))
     if tool in ("edit", "write"):
         return None if failed else base._replace(edited=(path,))
-    return None if tool in _CHANGES_NOTHING or tool.startswith("mcp__gitproj__") else base._replace(ran=True)
+    if tool in _CHANGES_NOTHING or tool.startswith("mcp__gitproj__"):
+        return None
+    return base._replace(ran=True)
 
 
 def answer(payload: dict[str, Any], event: Event, reply: Reply) -> dict[str, Any]:

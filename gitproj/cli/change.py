@@ -6,11 +6,10 @@ import typer
 
 from gitproj.cli import common, completion, output, saving
 from gitproj.cli.common import Json
-from gitproj.cli.refs import chosen, to_remove
-from gitproj.cli.saving import REF_HELP, Verbatim
-from gitproj.cli.todo import LeftOver, priority_of
+from gitproj.cli.refs import REF_HELP, LeftOver, chosen, to_remove
+from gitproj.cli.saving import Verbatim
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.entries import Saved
+from gitproj.memory.entries import Saved, allow_verbatim
 from gitproj.store.entry import Entry
 from gitproj.undoing import edits
 from gitproj.undoing.removing import remove_shown
@@ -34,7 +33,8 @@ def edit(
 ) -> None:
     """Change an entry. An automatic one becomes yours, so undo leaves it."""
     checkout = common.checkout(writes=True)
-    saving.check_verbatim(checkout, verbatim)
+    if verbatim:  # refused now, not after the editor has been opened
+        allow_verbatim(checkout)
     entry = checkout.view().find(ref)
     text = " ".join(words) if words else None
     if all(value is None for value in (text, why, pin, priority, in_progress)) and not on:
@@ -43,14 +43,17 @@ def edit(
         text = edit_text(entry.text)
     new_priority: int | edits.Unchanged | None = edits.UNCHANGED
     if priority is not None:
-        new_priority = None if priority.lower() == "none" else priority_of(priority)
+        new_priority = None if priority.lower() == "none" else saving.priority_of(priority)
+    paths = None
+    if on:
+        paths = saving.own_paths(checkout, [path for path in on if path])
     saved = edits.edit(
         checkout.owner_of(entry),
         entry.id,
         text,
         why=why,
         pinned=pin,
-        paths=saving.own_paths(checkout, [path for path in on if path]) if on else None,
+        paths=paths,
         priority=new_priority,
         in_progress=in_progress,
         verbatim=verbatim,

@@ -32,7 +32,8 @@ def doctor(
     fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that lose nothing.")] = False, json: Json = False
 ) -> None:
     """Check the registry, this project's files, and the wiring of assistants and git. Exits 1 on a problem."""
-    findings = before = _findings()
+    before = _findings()
+    findings = before
     if fix:
         for finding in before:
             with suppress(GitprojError, OSError):  # it is then found again below

@@ -51,7 +51,8 @@ def log(
     except ValueError as error:
         raise GitprojError(str(error), "--since takes a span such as 2h, 1d or 3w, or a date") from None
     if all_projects:
-        return _log_of_all(start, everything, json)
+        _log_of_all(start, everything, json)
+        return
     checkout = common.checkout()
     lines = _lines(checkout, start, whole=bool(everything or path or session or since))
     empty = "No turn changed files in that time." if since else _NO_TURNS
@@ -66,7 +67,9 @@ def log(
         inside = in_project(checkout, path, os.getcwd())
         lines = [line for line in lines if worklog.touches(line, inside)]
         empty = f"No recorded turn touched {inside}."
-    output.listing(with_requests(checkout, lines if everything or since else lines[-LOG_LINES:]), json, empty)
+    if not (everything or since):
+        lines = lines[-LOG_LINES:]
+    output.listing(with_requests(checkout, lines), json, empty)
 
 
 def _lines(checkout: Checkout, start: str, *, whole: bool) -> list[Entry]:
@@ -83,10 +86,13 @@ def _log_of_all(start: str, everything: bool, json: bool) -> None:
         places = [checkout, *map(checkout.sibling, checkout.other_roots())]
         lines = {line.id: line for place in places for line in _lines(place, start, whole=is_whole)}
         listed = oldest_first(lines.values())
-        by_project[checkout.project.name] = with_requests(checkout, listed if is_whole else listed[-LOG_LINES:])
+        if not is_whole:
+            listed = listed[-LOG_LINES:]
+        by_project[checkout.project.name] = with_requests(checkout, listed)
     if json:
         shown = [line.as_json() | {"project": name} for name, lines in by_project.items() for line in lines]
-        return output.as_json(sorted(shown, key=lambda line: line["at"]))
+        output.as_json(sorted(shown, key=lambda line: line["at"]))
+        return
     for name, listed in by_project.items():
         if listed:
             output.say(name, "bold")
@@ -103,14 +109,18 @@ def sessions(
     from gitproj.sharing import overview
 
     checkout = common.checkout()
-    memory = checkout.load()
-    found = overview.sessions(checkout, memory.without_held() if checkout.for_assistant else memory)
+    found = overview.sessions(checkout, checkout.load())
     if json:
-        return output.as_json([summary.as_json() for summary in found])
-    if not found:
-        return output.say("No session has written here yet. `gitproj status` shows which assistants are wired.")
-    if turns:
-        return _show_turns(checkout, found)
+        output.as_json([summary.as_json() for summary in found])
+    elif not found:
+        output.say("No session has written here yet. `gitproj status` shows which assistants are wired.")
+    elif turns:
+        _show_turns(found)
+    else:
+        _show_table(checkout, found)
+
+
+def _show_table(checkout: Checkout, found: list[SessionSummary]) -> None:
     names = {summary.session: summary.session for summary in found}
     if common.on_terminal():
         names = _shortened({*names, *known_sessions(checkout)})
@@ -119,7 +129,7 @@ def sessions(
         about = (names[summary.session], summary.who or "-", summary.branch or "-", clock.age(summary.entries[-1].at))
         counts = (str(len(summary.turns)), str(len(summary.entries)))
         rows.append((*about, *counts, start_of(summary.request, _REQUEST)))
-    return output.table(rows)
+    output.table(rows)
 
 
 def _shortened(sessions: set[str]) -> dict[str, str]:
@@ -132,7 +142,7 @@ def _shortened(sessions: set[str]) -> dict[str, str]:
     return {name: name[:length] if len(name) > 2 * _SHORTEST_ID else name for name, length in lengths.items()}
 
 
-def _show_turns(checkout: Checkout, found: list[SessionSummary]) -> None:
+def _show_turns(found: list[SessionSummary]) -> None:
     for summary in found:
         about = ", ".join(filter(None, [summary.who, summary.branch, text.count(len(summary.entries), "entry")]))
         output.say(f"session {summary.session} ({about})", "bold")

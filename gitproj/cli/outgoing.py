@@ -8,6 +8,7 @@ from gitproj import text
 from gitproj.cli import common, output
 from gitproj.cli.common import Json
 from gitproj.store.entry import Entry
+from gitproj.store.folder import NAME
 
 if TYPE_CHECKING:
     from gitproj.sharing.outgoing import Outgoing
@@ -27,15 +28,17 @@ def outgoing(
     json: Json = False,
 ) -> None:
     """List what a push would publish and what is still private, by session and turn."""
-    from gitproj.sharing import outgoing as travel
+    import gitproj.sharing.outgoing
 
     checkout = common.checkout()
     memory = checkout.load()
     if markdown:
-        return output.say(travel.as_markdown(checkout, memory))
-    found = travel.outgoing(checkout, memory, remote)
+        output.say(gitproj.sharing.outgoing.as_markdown(checkout, memory))
+        return
+    found = gitproj.sharing.outgoing.outgoing(checkout, memory, remote)
     if json:
-        return output.as_json(found.as_json())
+        output.as_json(found.as_json())
+        return
     _show_group("In unpushed commits, so a push publishes them", found.unpushed)
     _show_group("Staged for your next commit", found.staged)
     _show_leftovers(found)
@@ -81,14 +84,18 @@ def _show_leftovers(found: Outgoing) -> None:
         output.say("`gitproj undo --rewrite-only` takes out what was removed or edited out.", "red")
 
 
+def old_logs_notice(count: int) -> str:
+    logs = text.count(count, "earlier log file")
+    return f"A first push also publishes {logs}; `gitproj log --all` lists their lines."
+
+
 def _show_unlisted(found: Outgoing) -> None:
     if found.other_files:
         output.say(f"A push also publishes these files, which are not entries ({len(found.other_files):,}):", "bold")
         for name in found.other_files:
-            output.say(f"  .ankita/{name}")
+            output.say(f"  {NAME}/{name}")
     if found.old_logs:
-        logs = text.count(found.old_logs, "earlier log file")
-        output.say(f"A first push also publishes {logs}; `gitproj log --all` lists their lines.")
+        output.say(old_logs_notice(found.old_logs))
     if found.withheld:
         more = text.count(found.withheld, "more entry")
         output.say(f"A push also publishes {more}, which `gitproj outgoing` lists in your own terminal.")

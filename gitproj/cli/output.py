@@ -57,7 +57,8 @@ def as_json(value: object) -> None:
     spelled = json.dumps(value, ensure_ascii=False)
     if not spelled.isascii():
         can_show = spelled.isprintable() and sys.stdout.encoding.lower().startswith("utf")
-        spelled = spelled if can_show else json.dumps(value)
+        if not can_show:
+            spelled = json.dumps(value)
     print(spelled.replace("\x7f", "\\u007f"))
 
 
@@ -182,11 +183,13 @@ def table(rows: Iterable[Sequence[str]]) -> None:
     cells = [[text.one_line(cell) for cell in row] for row in rows]
     *widths, _last_width = (max(map(width, column)) for column in zip(*cells, strict=True))
     columns = _columns()
-    for number, (*first, last) in enumerate(cells):
+    style: str | None = "dim"
+    for *first, last in cells:
         start = "".join(cell + " " * (room - width(cell) + 2) for cell, room in zip(first, widths, strict=True))
         if " " in last:  # a path stays in one piece, to be copied
             last = _hanging(last, width(start), columns)
-        say((start + last).rstrip(), None if number else "dim")
+        say((start + last).rstrip(), style)
+        style = None
 
 
 def _columns() -> int | None:

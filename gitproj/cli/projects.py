@@ -2,6 +2,7 @@
 
 import math
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -33,6 +34,10 @@ def sparkline(counts: tuple[int, ...]) -> str:
     return "".join(_BARS[math.ceil(count / top * (len(_BARS) - 1))] for count in counts)
 
 
+def _why_missing(project: Registered) -> str:
+    return f"its {NAME}/ is missing" if Path(project.root).is_dir() else "missing: the root is gone"
+
+
 def list_(
     everything: Annotated[bool, typer.Option("--all", help="Also archived projects.")] = False, json: Json = False
 ) -> None:
@@ -43,7 +48,8 @@ def list_(
     known = [common.checkout().project] if common.caller().is_assistant else registry.projects
     found = [overview(project) for project in known if everything or not project.archived]
     if json:
-        return output.as_json([one.as_json() | {"active": one.project.id == registry.active} for one in found])
+        output.as_json([one.as_json() | {"active": one.project.id == registry.active} for one in found])
+        return
     rows = [("project", "open", "last activity", "two weeks", "unpublished", "root")]
     for one in sorted(found, key=lambda one: one.last_activity or "", reverse=True):
         project = one.project
@@ -53,13 +59,12 @@ def list_(
         if project.archived:
             name += " (archived)"
         if one.missing or one.problem:
-            why = one.problem or (
-                f"its {NAME}/ is missing" if os.path.isdir(project.root) else "missing: the root is gone"
-            )
-            rows.append((name, "-", "-", "", "-", f"{project.root} ({why})"))
+            rows.append((name, "-", "-", "", "-", f"{project.root} ({one.problem or _why_missing(project)})"))
         else:
             last = clock.age(one.last_activity) if one.last_activity else "never"
-            root = project.root + (f" (and {text.count(one.worktrees, 'worktree')})" if one.worktrees else "")
+            root = project.root
+            if one.worktrees:
+                root += f" (and {text.count(one.worktrees, 'worktree')})"
             rows.append((name, str(one.open_todos), last, sparkline(one.activity), str(one.unpublished), root))
     if found:
         output.table(rows)
@@ -74,7 +79,7 @@ def use(
     clear: Annotated[bool, typer.Option("--clear", help="Have no active project.")] = False,
 ) -> None:
     """Choose the project for commands that you type outside any repository. Assistants never use it."""
-    if clear == bool(name):
+    if (clear and name) or not (clear or name):
         raise typer.BadParameter("give a project's name, or --clear")
     project = _project(name) if name else None
     projects.use(project)
@@ -85,16 +90,20 @@ def rename(
     names: Annotated[list[str], typer.Argument(metavar="[OLD] NEW", help="Without OLD, this folder's project.")],
 ) -> None:
     """Give a project another name. The name is yours alone: it is not stored in the repository."""
-    if len(names) > 2:
-        raise typer.BadParameter("give NEW, or OLD and NEW; put a name with spaces in quotes")
-    *old, new = names
-    project = _project(next(iter(old), None))
+    match names:
+        case [new]:
+            project = _project(None)
+        case [old, new]:
+            project = _project(old)
+        case _:
+            raise typer.BadParameter("give NEW, or OLD and NEW; put a name with spaces in quotes")
     output.say(f"renamed {project.name} to {projects.rename(project, new).name}")
 
 
 def archive(name: Name = None) -> None:
     """Set a project aside: its folder no longer picks it, and nothing is recorded there."""
-    projects.set_archived(project := _project(name), True)
+    project = _project(name)
+    projects.set_archived(project, True)
     output.say(f"archived {project.name}; `gitproj unarchive {project.name}` brings it back")
 
 
@@ -114,5 +123,6 @@ def unarchive(name: Name = None) -> None:
 
 def untrack(name: Name = None) -> None:
     """Stop tracking a project. No memory is deleted, and `gitproj track` takes it up again."""
-    projects.untrack(project := _project(name))
-    output.say(f"no longer tracking {project.name}; its memory is still in {os.path.join(project.root, NAME)}")
+    project = _project(name)
+    projects.untrack(project)
+    output.say(f"no longer tracking {project.name}; its memory is still in {Path(project.root, NAME)}")

@@ -116,9 +116,11 @@ def why(
     checkout = common.checkout()
     found = gitproj.recall.why.why(checkout, in_project(checkout, path, os.getcwd()))
     if json:
-        return output.as_json(found.as_json())
+        output.as_json(found.as_json())
+        return
     if not (found.entries or found.turns):
-        return output.say(f"No entry belongs to {found.path}, and no recorded turn changed it.")
+        output.say(f"No entry belongs to {found.path}, and no recorded turn changed it.")
+        return
     was = f" (once {', '.join(found.earlier_names)})" if found.earlier_names else ""
     output.say(found.path + was, "bold")
     output.show_entries(found.entries, kinds=True)

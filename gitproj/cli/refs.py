@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -12,6 +13,9 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.query import View
 from gitproj.recall.search import lookup
 from gitproj.store.entry import Entry, Kind
+
+REF_HELP = "An id, the start of one, or a piece of the text."
+LeftOver = Annotated[bool, typer.Option("--left-over", help="Every open step whose branch was merged or deleted.")]
 
 
 def _is_loose(ref: str, entry: Entry) -> bool:

@@ -38,7 +38,8 @@ def restore(forget: Forget = False, older: Older = None, json: Json = False) -> 
     else:
         entries = restoring.restore(common.checkout(writes=True), forget=forget)
     checkout = common.checkout()
-    stashed = len(restoring.lost(checkout, checkout.load())) if not forget else 0
+    # Whatever is still lost is in a file that git's stash has.
+    stashed = 0 if forget else len(restoring.lost(checkout, checkout.load()))
     if json:
         output.as_json({"forgotten": len(entries)} if forget else {"restored": len(entries), "stashed": stashed})
         return

@@ -7,12 +7,11 @@ import typer
 
 from gitproj import text
 from gitproj.cli import common, output
-from gitproj.errors import GitprojError
 from gitproj.memory import entries
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved
 from gitproj.state.belonging import is_glob
-from gitproj.store.entry import Entry
+from gitproj.store.entry import PRIORITIES, Entry
 
 Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="Put `--` before text that starts with a dash.")]
 Auto = Annotated[bool, typer.Option("--auto", help="For an assistant acting on its own: undo takes this back.")]
@@ -21,7 +20,6 @@ On = Annotated[
     typer.Option("--on", metavar="PATH", help="A file, folder or quoted glob that it belongs to. Repeat it for more."),
 ]
 Verbatim = Annotated[bool, typer.Option("--verbatim", help="Keep the text as typed, though it looks like a secret.")]
-REF_HELP = "An id, the start of one, or a piece of the text."
 
 
 def own_paths(checkout: Checkout, on: list[str]) -> tuple[str, ...]:
@@ -32,11 +30,13 @@ def own_paths(checkout: Checkout, on: list[str]) -> tuple[str, ...]:
     return found
 
 
-def check_verbatim(checkout: Checkout, verbatim: bool) -> None:
-    if verbatim and checkout.for_assistant:
-        raise GitprojError(
-            "only a person can insist that a text holds no secret", "the user can run this in a terminal of their own"
-        )
+def priority_of(typed: str | None) -> int | None:
+    """`P1` will do for 1, since lists show it so."""
+    if typed is None:
+        return None
+    if (number := typed.upper().removeprefix("P")) not in map(str, PRIORITIES):
+        raise typer.BadParameter(f"a priority is from {min(PRIORITIES)} to {max(PRIORITIES)}, not {typed!r}")
+    return int(number)
 
 
 def report(
@@ -53,10 +53,12 @@ def report(
         output.warn("if that was no secret, `gitproj edit --verbatim` keeps a text as you type it", None)
     if json:
         shown = [saved.entry.as_json() for saved in results]
-        return output.as_json(shown if several else shown[0])
-    for entry, changed, _ in results:
-        said = output.said(entry._replace(held=False), box=False)
-        output.say(f"{did if changed else unchanged} {output.kind_of(entry)} {entry.id}: {said}")
+        output.as_json(shown if several else shown[0])
+        return
+    for saved in results:
+        entry = saved.entry
+        verb = did if saved.changed else unchanged
+        output.say(f"{verb} {output.kind_of(entry)} {entry.id}: {output.said(entry, box=False)}")
 
 
 def warn_of_overflow(checkout: Checkout, entry: Entry) -> None:
@@ -73,7 +75,6 @@ def overflow_warning(left_out: int) -> str:
 
 def add(draft: Entry, on: list[str] | None, auto: bool, json: bool, replaces: list[str] | None = None) -> None:
     checkout = common.checkout(writes=True, manual=not auto)
-    check_verbatim(checkout, draft.verbatim)
     source = common.caller().source(checkout) if auto else None
     draft = draft._replace(paths=own_paths(checkout, on or []))
     saved = entries.add(checkout, draft, source=source, replaces=filter(None, replaces or []))

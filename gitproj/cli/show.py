@@ -31,7 +31,8 @@ def show(
     checkout = common.checkout()
     sessions = {session for session in history.known_sessions(checkout) if ref and session.startswith(ref)}
     if ref in sessions:
-        return _show_session(history.of_session(checkout, ref), json)
+        _show_session(history.of_session(checkout, ref), json)
+        return
     try:
         entry = lookup(checkout, ref)
     except GitprojError:
@@ -39,13 +40,18 @@ def show(
             raise
         from gitproj.undoing.plan import by_prefix
 
-        return _show_session(history.of_session(checkout, by_prefix(ref, sessions, "session")), json)
-    return output.as_json(entry.as_json()) if json else _show_entry(checkout, entry)
+        _show_session(history.of_session(checkout, by_prefix(ref, sessions, "session")), json)
+        return
+    if json:
+        output.as_json(entry.as_json())
+    else:
+        _show_entry(checkout, entry)
 
 
 def _replacement(checkout: Checkout, entry: Entry) -> str:
-    newer = checkout.view().by_ids([entry.replaced_by]).get(entry.replaced_by) if entry.replaced_by else None
-    return f"{newer.id}: {newer.text}" if newer else ""
+    if entry.replaced_by and (newer := checkout.view().by_ids([entry.replaced_by]).get(entry.replaced_by)):
+        return f"{newer.id}: {newer.text}"
+    return ""
 
 
 def _show_entry(checkout: Checkout, entry: Entry) -> None:
@@ -83,7 +89,8 @@ def _show_entry(checkout: Checkout, entry: Entry) -> None:
 
 def _show_session(found: SessionHistory, json: bool) -> None:
     if json:
-        return output.as_json(found.as_json())
+        output.as_json(found.as_json())
+        return
     output.say(", ".join(filter(None, [f"session {found.session}", found.assistant, found.branch])), "bold")
     for turn in found.turns:
         known_as = f" ({turn.id})" if turn.id else ""

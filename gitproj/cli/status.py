@@ -67,7 +67,8 @@ def _show_project(found: Detection, checkout: Checkout, facts: Facts) -> None:
 def _show_no_project(found: Detection) -> None:
     output.say(f"no project ({found.reason}): {found.why}", "bold")
     if found.detached:
-        return output.say("`gitproj restore` brings its memory back; after `git stash --all`, `git stash pop` does")
+        output.say("`gitproj restore` brings its memory back; after `git stash --all`, `git stash pop` does")
+        return
     if offer := describe_offer(found):
         output.say(offer)
     if found.reason == Reason.NONE and not found.archived:
@@ -81,8 +82,11 @@ def status(json: Json = False) -> None:
     facts = facts_of(checkout) if checkout else None
     states = [wiring(host) for host in assistants.names()]
     if json:
-        about = found.as_json() | (facts.as_json() if facts else {})
-        return output.as_json(about | {"assistants": [state._asdict() for state in states]})
+        about = found.as_json()
+        if facts:
+            about |= facts.as_json()
+        output.as_json(about | {"assistants": [state._asdict() for state in states]})
+        return
     if checkout and facts:
         _show_project(found, checkout, facts)
     else:

@@ -7,25 +7,15 @@ import typer
 from gitproj import text
 from gitproj.cli import common, completion, output, saving
 from gitproj.cli.common import AllProjects, Json
-from gitproj.cli.refs import chosen
-from gitproj.cli.saving import REF_HELP, Auto, On, Verbatim, Words
+from gitproj.cli.refs import REF_HELP, LeftOver, chosen
+from gitproj.cli.saving import Auto, On, Verbatim, Words
 from gitproj.memory import entries, steps
 from gitproj.memory.checkout import Checkout
-from gitproj.store.entry import PRIORITIES, Entry, Kind
+from gitproj.store.entry import Entry, Kind
 
 Priority = Annotated[str | None, typer.Option(metavar="N", help="From 0, the highest, to 4.")]
-LeftOver = Annotated[bool, typer.Option("--left-over", help="Every open step whose branch was merged or deleted.")]
 
 todo = typer.Typer(help="Work that is left to do.", no_args_is_help=True)
-
-
-def priority_of(typed: str | None) -> int | None:
-    """`P1` will do for 1, since lists show it so."""
-    if typed is None:
-        return None
-    if (number := typed.upper().removeprefix("P")) not in map(str, PRIORITIES):
-        raise typer.BadParameter(f"a priority is from {PRIORITIES[0]} to {PRIORITIES[-1]}, not {typed!r}")
-    return int(number)
 
 
 @todo.command("add")
@@ -40,7 +30,7 @@ def todo_add(
 ) -> None:
     """Record a todo."""
     draft = Entry("", Kind.TODO, "", " ".join(words), in_progress=in_progress, verbatim=verbatim)
-    saving.add(draft._replace(priority=priority_of(priority)), on, auto, json)
+    saving.add(draft._replace(priority=saving.priority_of(priority)), on, auto, json)
 
 
 def _todos(checkout: Checkout, everything: bool) -> steps.Todos:
@@ -68,25 +58,32 @@ def todo_list(
     json: Json = False,
 ) -> None:
     """List the open todos, oldest first."""
-    if not all_projects:
-        todos = _todos(common.checkout(), everything)
-        if json:
-            return output.as_json([entry.as_json() for entry in todos.listed()])
-        if not todos.listed():
-            output.say('No open todos. Add one: gitproj todo add "TEXT"')
-        _show(todos)
-        return output.legend(todos.listed())
+    if all_projects:
+        _list_all_projects(everything, json)
+        return
+    todos = _todos(common.checkout(), everything)
+    if json:
+        output.as_json([entry.as_json() for entry in todos.listed()])
+        return
+    if not todos.listed():
+        output.say('No open todos. Add one: gitproj todo add "TEXT"')
+    _show(todos)
+    output.legend(todos.listed())
+
+
+def _list_all_projects(everything: bool, json: bool) -> None:
     by_project = {checkout.project.name: _todos(checkout, everything) for checkout in common.every_checkout()}
     if json:
         listed = [(name, entry) for name, todos in by_project.items() for entry in todos.listed()]
-        return output.as_json([entry.as_json() | {"project": name} for name, entry in listed])
-    for name, todos in by_project.items():
-        if any(todos):
-            output.say(name, "bold")
-            _show(todos)
-    if not any(map(any, by_project.values())):
+        output.as_json([entry.as_json() | {"project": name} for name, entry in listed])
+        return
+    with_todos = {name: todos for name, todos in by_project.items() if todos.listed() or todos.elsewhere}
+    for name, todos in with_todos.items():
+        output.say(name, "bold")
+        _show(todos)
+    if not with_todos:
         output.say("No project has an open todo.")
-    return output.legend([entry for todos in by_project.values() for entry in todos.listed()])
+    output.legend([entry for todos in with_todos.values() for entry in todos.listed()])
 
 
 @todo.command("done")

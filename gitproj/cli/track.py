@@ -63,7 +63,8 @@ def track(
     excluded = _keep_out_of_packages(checkout.root)
     sources = found_in(checkout.root) if new else []
     if json:
-        return output.as_json(
+        by_hand = share_on(checkout) if share else {}
+        output.as_json(
             {
                 "project": {"id": project.id, "name": project.name, "root": checkout.root},
                 "new": new,
@@ -71,9 +72,10 @@ def track(
                 "predecessor": predecessor and predecessor.name,
                 "excluded_in": [str(exposure.file) for exposure in excluded],
                 "importable": [source.path for source in sources],
-                "by_hand": share_on(checkout) if share else {},
+                "by_hand": by_hand,
             }
         )
+        return
     output.say(f"{'tracking' if new else 'still tracking'} {project.name} at {checkout.root}", "bold")
     if restored:
         output.say(f"restored {text.count(len(restored), 'entry')} that had been deleted")
@@ -88,7 +90,8 @@ def track(
         output.say(f"found {source.what}: `gitproj import {shlex.quote(source.path)}`")
     asking = common.on_terminal() and not yes
     _wire_assistants(asking)
-    if share or (asking and checkout.repo and not project.share and typer.confirm("Share memory with your commits?")):
+    could_share = checkout.repo and not project.share
+    if share or (asking and could_share and typer.confirm("Share memory with your commits?")):
         turn_sharing_on(checkout)
     else:
         output.say(privacy(checkout, facts_of(checkout)))

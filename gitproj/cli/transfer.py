@@ -42,8 +42,11 @@ def _say_skipped(skipped: list[Skipped], *, in_full: bool) -> None:
 def _say_report(report: Imported, *, dry_run: bool) -> None:
     from gitproj.sharing.publish import counted
 
+    def did(verb: str, past: str) -> str:
+        return f"would {verb}" if dry_run else past
+
     what = ", ".join(counted(report.added)) or "nothing"
-    output.say(f"{'would import' if dry_run else 'imported'} {what} from {report.format}")
+    output.say(f"{did('import', 'imported')} {what} from {report.format}")
     if dry_run:
         closed = {entry.closes for entry in report.added}
         shown = [entry._replace(done=entry.done or entry.id in closed) for entry in report.added if entry.text]
@@ -55,10 +58,10 @@ def _say_report(report: Imported, *, dry_run: bool) -> None:
     if personal := sum(entry.personal for entry in changed):
         output.say(f"personal, and never published: {text.count(personal, 'entry')}")
     if report.updated:
-        output.say(f"{'would update' if dry_run else 'updated'} {text.count(len(report.updated), 'entry')}")
+        output.say(f"{did('update', 'updated')} {text.count(len(report.updated), 'entry')}")
     if report.replaced:
         notes = text.count(len(report.replaced), "note")
-        output.say(f"{'would replace' if dry_run else 'replaced'} {notes} that an earlier import made of a whole file")
+        output.say(f"{did('replace', 'replaced')} {notes} that an earlier import made of a whole file")
     if report.already_there:
         output.say(f"already here: {text.count(report.already_there, 'entry')}")
     _say_skipped(report.skipped, in_full=dry_run)
@@ -88,7 +91,8 @@ def import_(
     report = importers.import_batch(checkout, batch, dry_run=dry_run, with_removed=with_removed, progress=progress)
     output.told_of_secrets(report.secrets)
     if not json:
-        return _say_report(report, dry_run=dry_run)
+        _say_report(report, dry_run=dry_run)
+        return
     output.as_json(
         {
             "format": report.format,
@@ -112,5 +116,6 @@ def export(
 
     checkout = common.checkout()
     if json:
-        return output.as_json(exporting.as_json(checkout, checkout.load()))
+        output.as_json(exporting.as_json(checkout, checkout.load()))
+        return
     output.say(exporting.as_markdown(checkout, checkout.load()))

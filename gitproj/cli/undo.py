@@ -44,7 +44,8 @@ def undo(
         inside = common.caller().known_session(checkout)
         report = undoing.undo(checkout, session, turn, inside=inside, dry_run=dry_run, rewrite=rewrite)
     if json:
-        return output.as_json(report.as_json())
+        output.as_json(report.as_json())
+        return
     first, *rest = report.lines("would undo" if dry_run else "undid")
     if not rewrite_only:
         output.say(first)
@@ -58,24 +59,28 @@ def undo(
     for line in rest:
         output.say(line)
     if report.session and report.entries:
-        of = f"session {report.session}" + (f", turn {report.turn}" if report.turn else "")
-        output.say(of if dry_run else f"{of}; `gitproj redo` puts it back", "dim")
+        whose = f"session {report.session}"
+        if report.turn:
+            whose += f", turn {report.turn}"
+        output.say(whose if dry_run else f"{whose}; `gitproj redo` puts it back", "dim")
     elif not report.rewrite and not report.waiting:
         output.say("nothing is left to undo there; `gitproj sessions` lists what --session can take", "dim")
     rewritten = report.rewrite
     if report.unpushed and not dry_run and common.on_terminal() and typer.confirm("Rewrite those commits now?"):
         rewritten = rewrite_commits(checkout)
-    for line in rewritten.lines() if rewritten else ():
-        output.say(line)
+    if rewritten:
+        for line in rewritten.lines():
+            output.say(line)
 
 
 def redo(json: Json = False) -> None:
     """Put back what the last undo removed."""
-    from gitproj.undoing.redo import redo as put_back
+    import gitproj.undoing.redo
 
-    report = put_back(common.checkout(writes=True))
+    report = gitproj.undoing.redo.redo(common.checkout(writes=True))
     if json:
-        return output.as_json(report.as_json())
+        output.as_json(report.as_json())
+        return
     output.say(f"restored {report.counts}")
 
 
@@ -87,7 +92,8 @@ def review() -> None:
     if not common.on_terminal():
         from gitproj.cli.outgoing import outgoing
 
-        return outgoing()
+        outgoing()
+        return
     from gitproj.cli.review import Review
 
     checkout = common.checkout()

@@ -3,8 +3,7 @@
 import os
 from typing import NamedTuple
 
-from gitproj import clock
-from gitproj import text as texts
+from gitproj import clock, text
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.query import View
 from gitproj.memory.rows import Need
@@ -53,18 +52,18 @@ def _other_worktrees(checkout: Checkout, view: View) -> list[str]:
 
 
 def _left_out(sections: Sections, others_steps: int) -> list[str]:
-    counts = [texts.count(section.left_out(), section.noun) for section in sections if section.left_out()]
+    counts = [text.count(section.left_out(), section.noun) for section in sections if section.left_out()]
     if others_steps:
-        counts.append(f"{texts.count(others_steps, 'step')} of other branches")
+        counts.append(f"{text.count(others_steps, 'step')} of other branches")
     return [f"Left out: {', '.join(counts)}."] if counts else []
 
 
 def _notices(checkout: Checkout, view: View) -> list[str]:
     lines = []
     if held := view.held_count():
-        lines.append(f"Held back until the user accepts them in `gitproj review`: {texts.count(held, 'entry')}.")
+        lines.append(f"Held back until the user accepts them in `gitproj review`: {text.count(held, 'entry')}.")
     if problems := checkout.problems():
-        lines.append(f"Unreadable: {texts.count(len(problems), 'file')}; see `gitproj doctor`.")
+        lines.append(f"Unreadable: {text.count(len(problems), 'file')}; see `gitproj doctor`.")
     if not view.complete:
         lines.append("More of this memory is still being read.")
     return lines
@@ -95,10 +94,11 @@ def compose(checkout: Checkout, view: View, session: str = "") -> Brief:
         return compose(checkout, view, session)
 
     body = [*pinned.block(), *stopped_lines, *(line for section in lists for line in section.block()), *worktrees]
-    lines = [*(wording.fenced(body) if body else []), *_left_out(sections, others_steps), *notices]
-    text = "\n".join([heading, *(lines or ["Nothing is recorded yet."]), _HOW_TO])
+    lines = wording.fenced(body) if body else []
+    lines += _left_out(sections, others_steps) + notices
+    whole = "\n".join([heading, *(lines or ["Nothing is recorded yet."]), _HOW_TO])
     # A line of recent work has only the start of a request, so its turn can still be recalled.
     items = [item for section in sections if section is not sections.recent for item in section.given()]
     if stopped and stopped_lines:
-        items.append(Given(past.id_of(view, stopped.turn), TURN, True, wording.IN_BRIEF))
-    return Brief(Told(text, tuple(items)), pinned.left_out())
+        items.append(Given(past.id_of(view, stopped.turn), TURN, whole=True, reason=wording.IN_BRIEF))
+    return Brief(Told(whole, tuple(items)), pinned.left_out())

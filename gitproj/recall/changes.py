@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gitproj import text as texts
+from gitproj import text
 from gitproj.memory.query import View, is_closed
 from gitproj.recall import wording
 from gitproj.recall.wording import Told, as_data, label, size_of
@@ -54,7 +54,7 @@ def _of_known(view: View, known: dict[str, Given], session: str) -> Iterator[_Ch
     for item in had:
         entry = now.get(item.id)
         if not entry:
-            gone = Given(item.id, GONE, True, "gone since it was given")
+            gone = Given(item.id, GONE, whole=True, reason="gone since it was given")
             yield _Change(f"- {label(item.id)} is no longer in the memory", gone)
         elif wording.version_of(entry) != item.version and not _is_own_change(view, entry, session):
             yield _changed(entry)
@@ -83,7 +83,7 @@ def _added(view: View, known: dict[str, Given], session: str, since: str) -> Ite
 
 def _more(number: int) -> str:
     at_least = "at least " if number > _MOST_ARRIVED // 2 else ""
-    return f"- and {at_least}{texts.count(number, 'more change')}; `gitproj context` shows the memory as it is"
+    return f"- and {at_least}{text.count(number, 'more change')}; `gitproj context` shows the memory as it is"
 
 
 def since_told(view: View, known: dict[str, Given], session: str, since: str, room: int) -> Told:

@@ -55,10 +55,12 @@ def known_sessions(checkout: Checkout) -> set[str]:
 
 
 def _turns(checkout: Checkout, view: View, session: str, said: list[PastTurn]) -> list[TurnHistory]:
-    memory = checkout.load().without_held() if checkout.for_assistant else checkout.load()
+    memory = checkout.load()
+    if checkout.for_assistant:
+        memory = memory.without_held()
     stored = [entry for entry in memory.everything() if entry.kind != Kind.WORKLOG]
     # The turns know of lines in other worktrees and on other branches.
-    lines = {line.id: line for line in past.shown(view, [past.entry_of(0, turn) for turn in said if turn.line])}
+    lines = {line.id: line for line in past.lines_of(view, said)}
     lines |= {line.id: line for line in all_lines(checkout, view)}
     turns = {
         turn.turn: TurnHistory(turn.turn, turn.at, [], turn.prompt, turn.reply, past.id_of(view, turn)) for turn in said

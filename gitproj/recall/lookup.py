@@ -43,7 +43,8 @@ def _by_words(db: Database, typed: str, asked: list[Word]) -> Part:
     # `ParcelWeight` is in `getParcelWeight`, which has its parts, and in `parcelweight`, which has the name.
     names = [word for word in keys if any(word.typed != part.typed and part in words(word.typed) for part in keys)]
     whole = set.intersection(*(found for word, found in keys.items() if word not in names))
-    whole |= set.intersection(*(keys[word] for word in names)) if names else set()
+    if names:
+        whole |= set.intersection(*(keys[word] for word in names))
     return Part(typed, asked, whole, set().union(*keys.values()))
 
 

@@ -59,9 +59,14 @@ def numbered(view: View, numbers: Iterable[int]) -> dict[int, Entry]:
     return {number: by_id[entry.id] for number, entry in entries.items() if entry.id in by_id}
 
 
+def lines_of(view: View, turns: Iterable[PastTurn]) -> list[Entry]:
+    """The log lines of those that have one. Such a turn goes by its line's id, so its number is not needed."""
+    return shown(view, [entry_of(0, turn) for turn in turns if turn.line])
+
+
 def lines_starting_with(view: View, start: str) -> list[Entry]:
     """By a log line's id. The turns know of lines in other worktrees and on other branches too."""
-    return shown(view, [entry_of(0, turn) for turn in view.location.turns.with_line(start)]) if start else []
+    return lines_of(view, view.location.turns.with_line(start)) if start else []
 
 
 def by_id(view: View, entry_id: str) -> Entry | None:

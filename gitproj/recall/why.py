@@ -45,9 +45,7 @@ def why(checkout: Checkout, path: str) -> Why:
     entries = sorted(dict.fromkeys(found), key=is_closed)
 
     # The turns know of work in other worktrees and on other branches, whose lines this checkout does not have.
-    private = [past.entry_of(0, turn) for name in names for turn in checkout.turns.naming(name) if turn.line]
-    lines = {
-        (line.session, line.turn or line.id): line for line in (*past.shown(view, private), *all_lines(checkout, view))
-    }
+    private = past.lines_of(view, (turn for name in names for turn in checkout.turns.naming(name)))
+    lines = {(line.session, line.turn or line.id): line for line in (*private, *all_lines(checkout, view))}
     touching = [line for line in lines.values() if any(worklog.touches(line, name) for name in names)]
     return Why(path, earlier, entries, with_requests(checkout, oldest_first(touching)[::-1]))

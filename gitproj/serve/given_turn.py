@@ -30,21 +30,34 @@ def turn_from(data: Mapping[str, Any]) -> Turn:
             raise ValueError(f"`{name}` must be a list")
         return list(value)
 
-    session, turn = checked_id(data.get("session"), "`session`"), checked_id(data.get("turn"), "`turn`")
-    files, items = listed("files"), listed("checklist")
+    session = checked_id(data.get("session"), "`session`")
+    turn = checked_id(data.get("turn"), "`turn`")
+    files = listed("files")
+    items = listed("checklist")
     if not all(isinstance(path, str | os.PathLike) for path in files):
         raise ValueError("`files` must be a list of paths")
     if len(items) > checklist.MAX_ITEMS:
         raise ValueError(f"`checklist` may have at most {checklist.MAX_ITEMS:,} items")
+    shown = []
     for number, item in enumerate(items, 1):
         if not isinstance(item, Mapping) or not isinstance(item.get("content"), str):
             raise ValueError(f"checklist item {number} needs `content`, as text")
-        if checklist.side_of(str(item.get("status") or "pending")) not in (Side.OPEN, Side.CLOSED):
+        status = str(item.get("status") or "pending")
+        if checklist.side_of(status) not in (Side.OPEN, Side.CLOSED):
             raise ValueError(f"checklist item {number}: `status` must be pending, in_progress, completed or cancelled")
+        shown.append((item["content"], status))
     if (outcome := text("outcome") or "done") not in OUTCOMES:
         raise ValueError(f"`outcome` must be one of {', '.join(OUTCOMES)}")
-    shown = tuple((item["content"], str(item.get("status") or "pending")) for item in items)
-    return Turn(session, turn, tuple(map(str, files)), shown, outcome, text("prompt"), text("reply"), text("assistant"))
+    return Turn(
+        session=session,
+        turn=turn,
+        files=tuple(map(str, files)),
+        checklist=tuple(shown),
+        outcome=outcome,
+        prompt=text("prompt"),
+        reply=text("reply"),
+        host=text("assistant"),
+    )
 
 
 def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | None = None) -> TurnResult:
@@ -58,9 +71,11 @@ def maintain(data: Mapping[str, Any], cwd: str | None = None, project: str | Non
         checkout = found.checkout()
         result = record(checkout, turn)
         checkout.take_in()
-        if turn.files and result.skipped != Skipped.DUPLICATE:
+        if result.skipped == Skipped.DUPLICATE:
+            return result
+        if turn.files:
             claim_given(Sessions(), turn.session, checkout.root, own_paths(checkout, turn.files))
-        if result.skipped != Skipped.DUPLICATE and settings.is_on("extraction"):
+        if settings.is_on("extraction"):
             from gitproj.session.extraction import after_turn
 
             after_turn(Sessions(), checkout, turn, text=data.get("journal") or f"{turn.prompt}\n{turn.reply}")

@@ -10,7 +10,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from gitproj import text as texts
 from gitproj.assistants.event import text_at
 from gitproj.errors import GitprojError, describe, hint_of
 from gitproj.memory import entries
@@ -21,6 +20,7 @@ from gitproj.session import own_doing
 from gitproj.session.caller import Caller, from_environment, named
 from gitproj.state.database import closing_databases
 from gitproj.store.entry import Entry, Kind, new_id
+from gitproj.text import count
 from gitproj.undoing import undo
 
 MAX_RESULTS = 20
@@ -137,16 +137,15 @@ def build(project: str | None) -> MCPServer:
         with serving(ctx, session) as (checkout, caller):
             draft = Entry("", Kind(kind), "", text, why=why, paths=entries.own_paths(checkout, on or ()))
             draft = draft._replace(priority=priority) if kind == "todo" else draft._replace(pinned=pin)
+            replaced = [replaces] if replaces and kind == "decision" else []
             source = None if stated_by_user else caller.source(checkout)
-            saved = entries.add(
-                checkout, draft, source=source, replaces=[replaces] if replaces and kind == "decision" else ()
-            )
+            saved = entries.add(checkout, draft, source=source, replaces=replaced)
             own_doing.note(caller, checkout, [saved.entry])
             told = f"{'Recorded' if saved.changed else 'Already recorded'} as {kind} {saved.entry.id}."
             if saved.secrets:
-                told += f" Tell the user that it replaced {texts.count(saved.secrets, 'secret')}."
+                told += f" Tell the user that it replaced {count(saved.secrets, 'secret')}."
             if saved.entry.pinned and (left_out := context.pinned_left_out(checkout)):
-                told += f" Tell the user that the brief has no room for {texts.count(left_out, 'pinned entry')}."
+                told += f" Tell the user that the brief has no room for {count(left_out, 'pinned entry')}."
             return told
 
     @server.tool(annotations=_ADDS, structured_output=False)

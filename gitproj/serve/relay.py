@@ -71,7 +71,7 @@ def deliver(event: Event) -> str:
             os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     lines = left.splitlines()
     reports = [f"gitproj: {_carry_out(line, event)}" for line in lines[:MAX_COMMANDS]]
-    if lines[MAX_COMMANDS:]:
+    if len(lines) > MAX_COMMANDS:
         reports.append(f"gitproj: only the first {MAX_COMMANDS} commands were carried out; run the others again")
     return "\n".join(reports)
 

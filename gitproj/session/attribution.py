@@ -10,8 +10,8 @@ from gitproj.state.sessions import Command, Edit, Sessions
 from gitproj.store.files import change_status
 from gitproj.store.stamps import stamp_at
 
-# A turn that has not been heard from for this long is taken to have been killed.
-_ALIVE_MINUTES = 15
+# A turn that has not been heard from for a quarter of an hour is taken to have been killed.
+_ALIVE_DAYS = 15 / (24 * 60)
 _CLAIMED_FILES = 500
 
 
@@ -56,7 +56,7 @@ def claim_given(sessions: Sessions, session: str, root: str, changed: Iterable[s
 
 def _running_beside(sessions: Sessions, session: str, root: str) -> dict[str, str]:
     """When each other turn that is running in this checkout began, by its session."""
-    running = sessions.running(clock.days_ago(_ALIVE_MINUTES / 1_440))
+    running = sessions.running(clock.days_ago(_ALIVE_DAYS))
     return {other: state.began for other, state in running.items() if other != session and state.root == root}
 
 
@@ -70,8 +70,10 @@ def _is_own(session: str, at: str, commands: list[Command], others: dict[str, st
     """`others` has the start of each other turn that is still running here."""
     could_have = [command.session for command in commands if command.at >= at]
     if could_have:
+        if not at:  # a deleted file has no time to tell the commands apart by
+            return session in could_have
         first, *_ = could_have
-        return first == session if at else session in could_have
+        return first == session
     ran = {command.session for command in commands}
     # No finished tool explains it. It may be the work of one that is still running, whose turn will log it.
     waiting = [other for other, began in others.items() if not at or began <= at]

@@ -38,7 +38,8 @@ class Caller(NamedTuple):
         if not caller.session:
             caller = next((other for other in _running() if other.state.root == checkout.root), self)
         session = caller.session or f"assistant-{derived_id(checkout.project.token, checkout.key, clock.now()[:10])}"
-        return Source(AUTO_ASSISTANT, session, caller.state.turn if caller.state.phase == Phase.RUNNING else new_id())
+        turn = caller.state.turn if caller.state.phase == Phase.RUNNING else new_id()
+        return Source(AUTO_ASSISTANT, session, turn)
 
     def detect(self, name: str | None, *, manual: bool = True) -> Detection:
         """The project that a command means. An assistant reaches none but its session's."""
@@ -92,6 +93,8 @@ def _in_shell(shell: assistants.Shell) -> Caller:
 
 def from_environment() -> Caller:
     """One assistant can run inside another, so of several sessions the one whose turn began last is calling."""
-    callers = [named(session)] if (session := os.environ.get(SESSION_VARIABLE)) else []
+    callers = []
+    if session := os.environ.get(SESSION_VARIABLE):
+        callers.append(named(session))
     callers += map(_in_shell, assistants.shells())
     return max(callers, key=lambda caller: caller.state.began, default=Caller())

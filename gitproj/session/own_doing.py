@@ -17,5 +17,6 @@ def note(caller: Caller, checkout: Checkout, entries: list[Entry]) -> None:
     ids = [name for entry in entries for name in (entry.id, *entry.replaced_ids)]
     with suppress(StateError):
         now = checkout.as_indexed(safe=True).by_ids(ids)
-        items = [given(now[name], OWN_DOING) if name in now else Given(name, GONE, True, OWN_DOING) for name in ids]
+        items = [given(entry, OWN_DOING) for entry in now.values()]
+        items += [Given(name, GONE, whole=True, reason=OWN_DOING) for name in ids if name not in now]
         Sessions().note_given(caller.session, str(caller.state.context), checkout.project.id, items)

@@ -31,7 +31,8 @@ def at_prompt(current: Current) -> Reply:
     event = current.event
     state = current.state
     is_mid_turn = state.phase == Phase.RUNNING and event.turn and event.turn == state.turn
-    if not is_mid_turn and event.prompt.split(None, 1)[:1] in (["/project"], ["$project"]):
+    first_word = next(iter(event.prompt.split(maxsplit=1)), "")
+    if not is_mid_turn and first_word in ("/project", "$project"):
         from gitproj.session.slash import run_command
 
         return run_command(current)

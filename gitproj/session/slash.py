@@ -15,7 +15,8 @@ def run_command(current: Current) -> Reply:
     # This prompt begins no turn, and its end is not to be taken for that of an unseen one.
     current.save(turn=current.event.turn, phase=Phase.ENDED if current.state.project else Phase.OUTSIDE)
     first_line, *_ = current.event.prompt.strip().splitlines()
-    argument = "".join(first_line.split(None, 1)[1:]).strip()
+    command, *_ = first_line.split()
+    argument = first_line.removeprefix(command).strip()
     brief = ""
     try:
         if argument == "undo":
@@ -24,8 +25,10 @@ def run_command(current: Current) -> Reply:
             result = "\n".join(undo(checkout, inside=current.event.session).lines())
             checkout.take_in()
         else:
-            if argument:
-                current.save(pinned="" if argument == "--clear" else Registry().named(argument).id)
+            if argument == "--clear":
+                current.save(pinned="")
+            elif argument:
+                current.save(pinned=Registry().named(argument).id)
             found = current.locate()
             checkout = found.checkout()
             result = f"this session's project is {checkout.project.name}, at {checkout.root}: {found.why}"

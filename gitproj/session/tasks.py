@@ -1,7 +1,6 @@
 """Following a checklist through a turn, whether the assistant sends it whole or one task at a time."""
 
-from gitproj.assistants.event import Event
-from gitproj.assistants.event import Task as TaskChange
+from gitproj.assistants.event import Event, TaskChange
 from gitproj.memory import checklist
 from gitproj.memory.checklist import Side, matching_key
 from gitproj.state.sessions import Item, Session, Task
@@ -29,10 +28,11 @@ def _with_whole_list(state: Session, items: tuple[tuple[str, str], ...]) -> Sess
         text, found = checklist.todo_text(content)
         earlier = before.get(matching_key(text))
         tasks.append(Task("", earlier.project if earlier else state.project, text, status))
-        secrets += 0 if earlier else found
+        if not earlier:
+            secrets += found
     keys = {matching_key(task.text) for task in tasks}
     # An item that was finished and then dropped from the list is still finished.
-    settled = [item for item in state.checklist if not _is_open(item.status) and matching_key(item.text) not in keys]
+    finished = [item for item in state.checklist if not _is_open(item.status) and matching_key(item.text) not in keys]
     vanished = [
         Item(task.text, checklist.VANISHED)
         for key, task in before.items()
@@ -40,7 +40,7 @@ def _with_whole_list(state: Session, items: tuple[tuple[str, str], ...]) -> Sess
     ]
     listed = [Item(task.text, task.status) for task in tasks if task.project == state.project]
     return state._replace(
-        checklist=(*settled, *vanished, *listed) if state.project else (),
+        checklist=(*finished, *vanished, *listed) if state.project else (),
         tasks=(*(task for task in state.tasks if task.id), *tasks),
         redacted=state.redacted + secrets,
     )

@@ -25,7 +25,8 @@ def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> 
         wind_up(current)
     if project != state.project and state.phase != Phase.NEW:
         # What was said about another project, or about none, is no part of this one.
-        current.save(journal_from=os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0)
+        said_so_far = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
+        current.save(journal_from=said_so_far)
     began = state.began
     too_large = state.too_large
     if not (same_place and state.phase == Phase.BACKGROUND):
@@ -157,6 +158,7 @@ def _changed_files(current: Current, checkout: Checkout) -> tuple[list[str], sna
     sessions = current.sessions
     state = current.state
     roots = list(dict.fromkeys([*state.visited, state.root]))
+    began_in, *_ = roots
     files: set[str] = set()
     last = None
     for root in roots:
@@ -164,12 +166,15 @@ def _changed_files(current: Current, checkout: Checkout) -> tuple[list[str], sna
         if not place:  # that worktree has been removed
             continue
         try:
-            saved = sessions.snapshot(session)
-            before = snapshot.restored(saved) if root == roots[0] else snapshot.as_of(place, state.began)
+            if root == began_in:
+                before = snapshot.restored(sessions.snapshot(session))
+            else:
+                before = snapshot.as_of(place, state.began)
             if before:
                 changed, after = snapshot.changed_since(place, before)
                 files |= attribution.own_changes(sessions, session, root, state.began, changed)
-                last = after if root == state.root else last
+                if root == state.root:
+                    last = after
                 continue
         except GitprojError as error:
             failures.record_error("scan", error, checkout.project.id)

@@ -117,8 +117,9 @@ def _setup(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
     for problem in share.wiring_problems(checkout):
         repair = partial(share.repair_wiring, checkout) if problem.repairable else None
         yield Finding(problem.what, problem.fix, repair=repair)
-    # A new worktree gets its own when something is first written there.
-    if checkout.store.exists(".lock" if checkout.key else "") and not checkout.store.is_private():
+    # A new worktree gets its .gitignore when something is first written there.
+    should_have_one = checkout.store.exists(".lock" if checkout.key else "")
+    if should_have_one and not checkout.store.is_private():
         yield Finding(f"{NAME}/.gitignore is missing or changed", "make it say `*`", repair=checkout.prepare)
     for exposure in packagers.exposures(checkout.root):
         yield Finding(exposure.what, f"exclude {NAME} in {exposure.file}", repair=exposure.repair)
@@ -150,7 +151,8 @@ def _faults_in_files(checkout: Checkout, memory: Memory) -> Iterator[Finding]:
     for closing in _orphans(checkout, memory):
         what = f"{NAME}/{closing.file} closes the todo {closing.closes}, which does not exist"
         # While a file cannot be read, the todo may be in it.
-        yield Finding(what, "delete it", repair=None if memory.scan.problems else partial(_remove, checkout, closing))
+        repair = None if memory.scan.problems else partial(_remove, checkout, closing)
+        yield Finding(what, "delete it", repair=repair)
     for entry in memory.scan.entries:
         if (shown := memory.by_kind[entry.kind].get(entry.id)) and shown.text != entry.text:
             what = f"{NAME}/{entry.file} repeats the id {entry.id} of {NAME}/{shown.file}, so its text is not shown"
@@ -188,14 +190,16 @@ def _remove_secrets(checkout: Checkout, name: str) -> None:
     with checkout.writing():
         file = checkout.store.read(name)
         data = without_secrets(file).data
+        written = file.entries[0].at if file.entries else ""
         # At the start of an unquoted value, the usual mark would open a list.
         for spelling in (data, data.replace(MARK.encode(), b"redacted")):
             with suppress(BadFile):
-                clean = parse_file(name, spelling, file.entries[0].at if file.entries else "")
+                clean = parse_file(name, spelling, written)
                 if not clean.secrets and len(clean.entries) == len(file.entries):
                     change = Change()
                     change.replace(name, clean)
-                    return checkout.apply(change)
+                    checkout.apply(change)
+                    return
 
 
 def _assistants() -> Iterator[Finding]:

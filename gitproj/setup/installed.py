@@ -103,9 +103,11 @@ class Installed:
 
     def own_hooks(self, hooks: Hooks) -> list[OwnHook]:
         events = self.config(hooks.path).get(["hooks"])
+        if not isinstance(events, dict):
+            return []
         return [
             OwnHook(event, group_number, number, group)
-            for event in (events if isinstance(events, dict) else ())
+            for event in events
             for group_number, group in enumerate(list_at(events, event))
             for number, hook in enumerate(list_at(group, "hooks"))
             if f"gitproj hook {self.host}" in command_of(hook)

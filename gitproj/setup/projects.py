@@ -58,5 +58,6 @@ def untrack(project: Registered) -> None:
         share_off(checkout)
     with registries.editing() as registry:
         registry.projects = [other for other in registry.projects if other.id != project.id]
-        registry.active = "" if registry.active == project.id else registry.active
+        if registry.active == project.id:
+            registry.active = ""
         registry.retired[project.token] = project.id

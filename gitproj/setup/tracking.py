@@ -46,9 +46,10 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
         check_version(Git(root))
     found = by_folder(Registry(), root)
     if found.reason == Reason.AMBIGUOUS and folder.tokens_at(root):
-        found.checkout()
+        found.checkout()  # raises, with the projects that claim this folder
     if found.project and found.root and paths.same_folder(found.root, root):
-        checkout = Checkout(rename(found.project, name) if name else found.project, found.root)
+        project = rename(found.project, name) if name else found.project
+        checkout = Checkout(project, found.root)
         _lay_out(checkout)
         return Tracked(checkout, new=False)
     detached = found.detached if found.offer == root else None
@@ -58,9 +59,8 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
             registry.put(predecessor._replace(archived=True, displaced=True))
         old = detached or _archived_at(registry, root, name)
         project = old or _new_project(registry, root)
-        project = located(
-            project._replace(archived=False, displaced=False, name=checked_name(registry, project, name)), root
-        )
+        project = project._replace(archived=False, displaced=False, name=checked_name(registry, project, name))
+        project = located(project, root)
         checkout = Checkout(project._replace(anchor=project.anchor or Checkout(project).head().commit))
         _lay_out(checkout)
         _drop_originals_token(registry, checkout)
@@ -70,7 +70,8 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
         checkout.index.check_out_deleted()
     if not old:
         _adopt(checkout)
-    return Tracked(checkout, not old, tuple(restore(checkout)) if detached else (), predecessor)
+    restored = restore(checkout) if detached else []
+    return Tracked(checkout, new=not old, restored=tuple(restored), predecessor=predecessor)
 
 
 def _archived_at(registry: Registry, root: str, name: str | None) -> Registered | None:
@@ -98,7 +99,7 @@ def _lay_out(checkout: Checkout) -> None:
 
 
 def _drop_originals_token(registry: Registry, checkout: Checkout) -> None:
-    """A copy of a checkout brings it along."""
+    """A copy of a checkout has the token of the project that it was copied from, which would then claim both."""
     for other in registry.projects:
         if (
             other.id != checkout.project.id

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gitproj import text
 from gitproj.cli import output
+from gitproj.cli.outgoing import old_logs_notice
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.requests import with_requests
 from gitproj.memory.view import oldest_first
@@ -122,8 +123,7 @@ def _removals(checkout: Checkout, edited: set[str]) -> int:
 def _notices(going: Outgoing, removals: int) -> list[str]:
     notices = [f"A push also publishes {NAME}/{name}, which is not an entry." for name in going.other_files]
     if going.old_logs:
-        logs = text.count(going.old_logs, "earlier log file")
-        notices.append(f"A first push also publishes {logs}; `gitproj log --all` lists their lines.")
+        notices.append(old_logs_notice(going.old_logs))
     for name, entries in going.other_remotes:
         more = text.count(len(entries), "more entry")
         notices.append(f"A push to {name} would publish {more}; `gitproj outgoing --remote {name}` lists them.")

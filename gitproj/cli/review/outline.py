@@ -84,11 +84,14 @@ class Outline:
         groups, more = self._page((), list(_grouped(items).items()), depth=0)
         for (role, session), members in groups:
             key = (role, session)
-            is_news = not rows or self.query or role == Role.HELD or any(i.state != State.PUSHED for i in members)
-            is_open = self._open.setdefault(key, bool(is_news) and len(rows) < PAGE)
+            is_news = role == Role.HELD or any(member.state != State.PUSHED for member in members)
+            starts_open = (not rows or is_news or bool(self.query)) and len(rows) < PAGE
+            is_open = self._open.setdefault(key, starts_open)
             rows.append(self._heading(role, session, members)._replace(is_open=is_open))
-            if is_open:
-                rows += self._turns(key, session, members) if session else self._entries(key, members, depth=1)
+            if is_open and session:
+                rows += self._turns(key, session, members)
+            elif is_open:
+                rows += self._entries(key, members, depth=1)
         notices, more_notices = self._page((Role.NOTICE,), self.contents.notices, depth=0)
         return [
             *(Row(Role.NOTICE, (Role.NOTICE, one), text.one_line(one)) for one in notices),
@@ -125,7 +128,9 @@ class Outline:
             is_open = self._open.get(key, True)
             facts = _joined([clock.age(max(item.entry.at for item in written)), tally(written)])
             title = f"turn {text.cut(text.one_line(turn), 14)}"
-            yield Row(Role.TURN, key, title, facts, tuple(written), 1, session, turn, is_open)
+            yield Row(
+                Role.TURN, key, title, facts, tuple(written), depth=1, session=session, turn=turn, is_open=is_open
+            )
             if is_open:
                 for row in self._entries(key, written[::-1], depth=2):
                     yield row._replace(session=session, turn=turn)
@@ -151,7 +156,9 @@ class Outline:
         if row.role == Role.SESSION:
             request = text.one_line(self.contents.sessions[row.session].request)
             lines = [f"session {row.session}", "u undoes what this session wrote. Enter opens and closes it."]
-            return "\n".join([*lines, request] if len(request) > _NAME else lines)
+            if len(request) > _NAME:
+                lines.append(request)
+            return "\n".join(lines)
         if row.role == Role.STALE:
             return _TAKEN_BACK if any(item.is_taken_back for item in row.items) else _ONLY_CHANGED
         return _ADVICE[row.role]

@@ -44,6 +44,10 @@ _KEYS = {
 }
 
 
+def _cause_and_hint(error: Exception) -> str:
+    return f"{describe(error)}\n{hint_of(error)}".strip()
+
+
 class Review(App[None]):
     TITLE = "gitproj review"
     ENABLE_COMMAND_PALETTE = False
@@ -147,7 +151,7 @@ class Review(App[None]):
         try:
             yield
         except (GitprojError, OSError) as error:
-            self.message = f"{describe(error)}\n{hint_of(error)}".strip()
+            self.message = _cause_and_hint(error)
             self.explain()
 
     def do(self, action: Callable[[], str]) -> None:
@@ -157,7 +161,11 @@ class Review(App[None]):
             self.draw()
 
     def confirm(self, question: str, action: Callable[[], str]) -> None:
-        self.push_screen(Ask(question), lambda yes: self.do(action) if yes else None)
+        def answered(yes: bool | None) -> None:
+            if yes:
+                self.do(action)
+
+        self.push_screen(Ask(question), answered)
 
     def with_terminal(self, action: Callable[[], str]) -> str:
         """git may ask for a signing passphrase, or run the user's hooks."""
@@ -167,7 +175,7 @@ class Review(App[None]):
             try:
                 return action()
             except (GitprojError, OSError) as error:  # the screen resumes only if the block ends normally
-                return f"{describe(error)}\n{hint_of(error)}".strip()
+                return _cause_and_hint(error)
 
     def offer_rewrite(self, what: str) -> None:
         def rewrite() -> str:
