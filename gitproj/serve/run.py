@@ -48,7 +48,7 @@ def _wait(command: list[str], variables: dict[str, str]) -> int:
 
 def run_as_turn(command: list[str], project: str | None) -> int:
     """The command's exit code, which is negative if a signal ended it. Raises OSError if it cannot be started."""
-    session = checked_id(os.environ.get(SESSION_VARIABLE) or f"run-{new_id()}", SESSION_VARIABLE)
+    session = os.environ.get(SESSION_VARIABLE) or f"run-{new_id()}"
     host = f"run {os.path.basename(command[0])}"  # never an assistant's own name, whose hooks this is not
     event = Event(Moment.PROMPT, new_id(), host=host, session=session, cwd=os.getcwd())
 
@@ -56,6 +56,7 @@ def run_as_turn(command: list[str], project: str | None) -> int:
         try:
             if not settings.is_on("record"):
                 return
+            checked_id(session, SESSION_VARIABLE)
             if kind == Moment.PROMPT:
                 current = Current(event, project)
                 turns.begin(current, current.locate())

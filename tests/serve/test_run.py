@@ -33,3 +33,10 @@ def test_outside_a_project_it_still_runs_and_a_missing_command_is_named(work, re
     done = Folder(work / "elsewhere").cli("run", "--", "echo", "hi")
     assert (done.stdout, "not recorded" in done.stderr) == ("hi\n", True)
     assert "no-such-tool" in repo.cli("run", "--", "no-such-tool", code=127).stderr
+
+
+def test_a_command_runs_unrecorded_under_a_session_id_that_cannot_be_used(repo):
+    done = repo.cli("run", "--", "sh", "-c", "touch made; exit 7", code=7, env={"GITPROJ_SESSION": "x" * 300})
+    assert "this run is not recorded" in done.stderr
+    assert (repo.path / "made").exists()
+    assert repo.project.log() == []
