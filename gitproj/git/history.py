@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from gitproj.git import objects
 from gitproj.git.run import Git
+from gitproj.light_typing import NamedTuple
 
 UNPUSHED = ("HEAD", "--not", "--remotes")
 _BATCH_BYTES = 16_000_000

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gitproj.git.repo import Repo
+from gitproj.git.repo import Repo, ref_tips
 from gitproj.git.run import Git, decode
 from gitproj.light_typing import NamedTuple
 
@@ -44,7 +44,7 @@ class Past(NamedTuple):
 
 def _read(git: Git, repo: Repo, branch: str) -> tuple[list[str], float]:
     """The lines, oldest first; and the exact time of the last one, where a file's time gives it."""
-    if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
+    if repo.has_reftable():
         shape = ("--date=raw", "--format=%H %gd%x09%gs", "--no-show-signature")
         listing = git.text("log", "--walk-reflogs", *shape, f"refs/heads/{branch}", "--", allow=(128,))
         return listing.split("\n")[::-1], 0
@@ -68,6 +68,7 @@ def past_of(git: Git, repo: Repo, branch: str) -> Past:
     end = None
     stop = len(lines)
     for number in reversed(range(len(lines))):
+        # Only `branch: ` and `Branch: ` lines matter, and this spares the others the match.
         if "ranch: " not in lines[number] or not (line := re.match(_LINE, lines[number])) or not line["action"]:
             continue
         moment = Moment(int(line["seconds"]), int(line["seconds"]) + 1)
@@ -93,6 +94,5 @@ def _makes_a_commit(line: str) -> bool:
 
 def branch_tips(git: Git, merged_into: Sequence[str] = ()) -> dict[str, str]:
     """Each local branch's commit. With `merged_into`, only of those that one of these commits contains."""
-    options = [f"--merged={commit}" for commit in merged_into]
-    listing = git.text("for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", *options, "refs/heads/")
-    return {name: commit for commit, _, name in (line.partition(" ") for line in listing.split("\n") if line)}
+    tips = ref_tips(git, "refs/heads/", merged_into=merged_into)
+    return {ref.removeprefix("refs/heads/"): commit for ref, commit in tips.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gitproj.errors import GitError
-from gitproj.git.repo import Repo
+from gitproj.git.repo import Repo, ref_tips
 from gitproj.git.run import Git
 
 ASK_SECONDS = 5.0
@@ -130,7 +130,7 @@ def read_push(git: Git, remote_name: str, remote_url: str, listing: str) -> Push
     """From the pre-push hook's two arguments, and its lines of `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID`."""
     push = Push([], [])
     remote = Remotes(git).find(remote_name)
-    tracking = set(git.text("for-each-ref", "--format=%(refname)", "refs/remotes/").split("\n"))
+    tracking = ref_tips(git, "refs/remotes/")
     tracking_holds = not remote.pushes_elsewhere or remote_url == remote.url
     for line in listing.splitlines():
         match line.rsplit(None, 3):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from gitproj.errors import GitError
 from gitproj.git.run import Git, decode
 from gitproj.light_typing import NamedTuple
-from gitproj.paths import resolve, same_folder
+from gitproj.paths import resolve, same_folder, upward
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -18,8 +18,9 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
 }
 # Any other remote may be a stranger's fork.
-_TEAM_REMOTES = ("origin", "upstream")
-_USUAL_NAMES = ("main", "master", "trunk", "develop")
+TEAM_REMOTES = ("origin", "upstream")
+# The names under which teams usually keep the branch that they merge into.
+TRUNK_NAMES = ("main", "master", "trunk", "develop")
 
 
 class Head(NamedTuple):
@@ -62,12 +63,16 @@ class Repo(NamedTuple):
                     return decode(line.removesuffix(ending))
         return ""
 
+    def has_reftable(self) -> bool:
+        """Whether refs and reflogs are in tables that only git can read."""
+        return os.path.isdir(os.path.join(self.common_dir, "reftable"))
+
     def operation(self, git: Git) -> str | None:
         """The merge, rebase or the like that is in progress."""
         for name, operation in _OPERATIONS.items():
             if os.path.exists(os.path.join(self.git_dir, name)):
                 return operation
-        if os.path.isdir(os.path.join(self.common_dir, "reftable")):
+        if self.has_reftable():
             for name in ("CHERRY_PICK_HEAD", "REVERT_HEAD"):
                 if git.text("rev-parse", "-q", "--verify", name, allow=(1,)):
                     return _OPERATIONS[name]
@@ -105,18 +110,23 @@ def repo_at(folder: str) -> Repo | None:
 def find_repo(folder: str) -> Repo | None:
     """The repository around a resolved path. One in the home folder holds dotfiles, and does not count."""
     home = resolve(os.path.expanduser("~"))
-    while not same_folder(folder, home):
-        if repo := repo_at(folder):
-            return repo
-        parent = os.path.dirname(folder)
-        if parent == folder:
+    for place in upward(folder):
+        if same_folder(place, home):
             break
-        folder = parent
+        if repo := repo_at(place):
+            return repo
     return None
 
 
 def has_commit(git: Git, commit: str) -> bool:
     return commit.isalnum() and bool(git.text("rev-parse", "-q", "--verify", commit + "^{commit}", allow=(1,)))
+
+
+def ref_tips(git: Git, *folders: str, merged_into: Sequence[str] = ()) -> dict[str, str]:
+    """The commit of each ref in these folders, by its full name; with `merged_into`, if one of those contains it."""
+    options = [f"--merged={commit}" for commit in merged_into]
+    listing = git.text("for-each-ref", "--format=%(refname) %(objectname)", *options, *folders)
+    return dict(row.split(" ") for row in listing.split("\n") if row)
 
 
 class _Branches(NamedTuple):
@@ -126,13 +136,13 @@ class _Branches(NamedTuple):
     remote_defaults: list[str]
 
     def tips_of(self, names: Sequence[str]) -> list[str]:
-        places = ["refs/heads", *(f"refs/remotes/{remote}" for remote in _TEAM_REMOTES)]
+        places = ["refs/heads", *(f"refs/remotes/{remote}" for remote in TEAM_REMOTES)]
         refs = [f"{place}/{name}" for place in places for name in names]
         return sorted({self.tips[ref] for ref in refs if ref in self.tips})
 
 
 def _branches(git: Git) -> _Branches:
-    remotes = [f"refs/remotes/{remote}/" for remote in _TEAM_REMOTES]
+    remotes = [f"refs/remotes/{remote}/" for remote in TEAM_REMOTES]
     listing = git.text("for-each-ref", "--format=%(symref):%(refname):%(objectname)", "refs/heads/", *remotes)
     branches = _Branches({}, [])
     for line in filter(None, listing.split("\n")):
@@ -149,7 +159,7 @@ def default_branches(git: Git) -> list[str]:
     branches = _branches(git)
     if branches.remote_defaults:
         return branches.tips_of(branches.remote_defaults)
-    for name in _USUAL_NAMES:
+    for name in TRUNK_NAMES:
         if tips := branches.tips_of([name]):
             return tips
     return []
@@ -161,7 +171,7 @@ def trusted_tips(git: Git, named: Sequence[str] = ()) -> list[str]:
     if any(ref.startswith("refs/remotes/") for ref in branches.tips):
         for name in _following_forks(git) - set(named):
             branches.tips.pop(f"refs/heads/{name}", None)
-    return branches.tips_of([*branches.remote_defaults, *_USUAL_NAMES, *named])
+    return branches.tips_of([*branches.remote_defaults, *TRUNK_NAMES, *named])
 
 
 def _following_forks(git: Git) -> set[str]:
@@ -170,7 +180,7 @@ def _following_forks(git: Git) -> set[str]:
     for line in git.text("config", "--get-regexp", r"^branch\..*\.(remote|merge)$", allow=(1,)).split("\n"):
         key, _, value = line.partition(" ")
         name, _, setting = key.removeprefix("branch.").rpartition(".")
-        other_remote = setting == "remote" and value not in (*_TEAM_REMOTES, ".")
+        other_remote = setting == "remote" and value not in (*TEAM_REMOTES, ".")
         if other_remote or value.startswith(("refs/pull/", "refs/merge-requests/")):
             names.add(name)
     return names

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gitproj.errors import GitError
 from gitproj.git import worktrees
 from gitproj.git.history import read_objects
-from gitproj.git.repo import Head, repo_at
+from gitproj.git.repo import Head, ref_tips, repo_at
 from gitproj.git.run import Git
 
 MAX_COMMIT_BYTES = 64_000_000
@@ -119,8 +119,7 @@ class Graph:
 
     def __init__(self, git: Git, head: Head, pushed: Sequence[str], first: Collection[str]) -> None:
         """`first` are the commits that must change. Their descendants change with them."""
-        rows = git.text("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads/").splitlines()
-        branches = dict(map(str.split, rows))
+        branches = ref_tips(git, "refs/heads/")
         # Parents before their children.
         self.affected: list[str] = []
         found = set(first)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from gitproj.git import worktrees
 from gitproj.git.history import RAW, RAW_LOG, Step, parse_raw
+from gitproj.git.repo import ref_tips
 from gitproj.git.run import Git
+from gitproj.light_typing import NamedTuple
 
 _LOG = (
     *RAW_LOG,
@@ -122,15 +123,9 @@ def gone_from_work_tree(git: Git, prefix: str, commit: str) -> list[Blob]:
     return _before(parse_raw(fields, prefix))
 
 
-def _branch_refs(git: Git) -> dict[str, str]:
-    """The commit of each local and remote branch, by its full name."""
-    rows = git.text("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes")
-    return dict(row.split(" ") for row in rows.split("\n") if row)
-
-
 def tips(git: Git) -> Tips:
     found = Tips([], [], [])
-    for ref, commit in _branch_refs(git).items():
+    for ref, commit in ref_tips(git, "refs/heads/", "refs/remotes/").items():
         if ref.startswith("refs/heads/"):
             found.local.append(commit)
         else:
@@ -145,7 +140,7 @@ def tips(git: Git) -> Tips:
 def branch_tips(git: Git) -> dict[str, list[str]]:
     """By a branch's name, its commits here and on the remotes."""
     found: dict[str, list[str]] = {}
-    for ref, commit in _branch_refs(git).items():
+    for ref, commit in ref_tips(git, "refs/heads/", "refs/remotes/").items():
         found.setdefault(re.sub(r"^refs/(heads|remotes/[^/]+)/", "", ref), []).append(commit)
     return found
 

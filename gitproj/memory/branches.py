@@ -7,13 +7,13 @@ from gitproj import clock
 from gitproj.errors import GitError
 from gitproj.git import objects
 from gitproj.git.reflog import Past, Span, past_of
-from gitproj.git.repo import Repo
+from gitproj.git.repo import TRUNK_NAMES, Repo
 from gitproj.git.run import Git
 from gitproj.store import folder
 from gitproj.store.entry import Entry
 
 # A team merges into these, so a local branch of such a name continues any that had the name before.
-SHARED_NAMES = ("main", "master", "trunk", "develop")
+SHARED_NAMES = TRUNK_NAMES
 
 
 class Branch:

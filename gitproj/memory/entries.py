@@ -77,17 +77,21 @@ def add(checkout: Checkout, draft: Entry, *, source: Source | None = None, repla
         same = _same(checkout, view, asked)
         if not same or same.id in replaced:
             new = checkout.new_entry(asked.kind, asked.text, checkout.head(), source)
-            entry = _merged(new, asked, replaced)
-            change = Change()
-            entry = change.add(entry_file(entry))
-            checkout.apply(change)
-            return Saved(entry, True, secrets)
+            return Saved(_write_new(checkout, _merged(new, asked, replaced)), True, secrets)
     # An assistant may add to what it recorded itself, but never to a person's entry.
     if source and not set(replaced) <= set(same.replaced_ids) and same.source != source:
         return _add_beside(checkout, same, asked, replaced, source)._replace(secrets=secrets)
     if source and (not same.automatic or same.session != source.session):
         return Saved(same, False, secrets)
     return _add_to(checkout.owner_of(same), same, asked, replaced, by_person=not source)._replace(secrets=secrets)
+
+
+def _write_new(checkout: Checkout, entry: Entry) -> Entry:
+    """Call under the lock. Returns the entry with its file's name."""
+    change = Change()
+    stored = change.add(entry_file(entry))
+    checkout.apply(change)
+    return stored
 
 
 def _same(checkout: Checkout, view: View, asked: Entry) -> Entry | None:
@@ -129,12 +133,9 @@ def _add_beside(checkout: Checkout, same: Entry, asked: Entry, replaced: tuple[s
     """That a decision replaces one more is then this turn's own entry, which its undo takes back."""
     with checkout.locked():
         new = checkout.new_entry(same.kind, same.text, checkout.head(), source)
-        change = Change()
         merged = _merged(_merged(new, same, (same.id,)), asked, replaced)
         entry, _ = merged._replace(verbatim=False).redacted()
-        entry = change.add(entry_file(entry))
-        checkout.apply(change)
-    return Saved(entry)
+        return Saved(_write_new(checkout, entry))
 
 
 def add_closing(change: Change, todo: Entry, closing: Entry) -> None:

@@ -1,11 +1,11 @@
 """The log lines that commits took out of `log/`."""
 
 from contextlib import suppress
-from typing import Any
 
 from gitproj.errors import StateError
 from gitproj.git import trees
 from gitproj.git.repo import has_commit
+from gitproj.light_typing import Any
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.trust import is_written_here, trunk_tips

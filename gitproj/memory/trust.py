@@ -2,11 +2,11 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.errors import GitError, StateError
 from gitproj.git import objects
-from gitproj.git.repo import Repo, trusted_tips
+from gitproj.git.repo import TEAM_REMOTES, Repo, trusted_tips
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.location import Location
 from gitproj.memory.rows import Origin
 from gitproj.state import settings
@@ -15,7 +15,7 @@ from gitproj.store.entry import Entry, derived_id, fingerprint, seal
 from gitproj.store.render import MAX_FILE_BYTES
 
 # git's files and folders that change when a trusted branch moves.
-_REFS = ("packed-refs", "reftable", "refs/heads", "refs/remotes/origin", "refs/remotes/upstream")
+_REFS = ("packed-refs", "reftable", "refs/heads", *(f"refs/remotes/{remote}" for remote in TEAM_REMOTES))
 
 
 class Candidate(NamedTuple):

@@ -87,7 +87,8 @@ class Memory:
         return entry._replace(done=True) if entry.kind == Kind.TODO and entry.id in self.closed else entry
 
     def entries(self, *kinds: Kind) -> list[Entry]:
-        return oldest_first(self.with_state(e) for kind in kinds or SHOWN_KINDS for e in self.by_kind[kind].values())
+        stored = (entry for kind in kinds or SHOWN_KINDS for entry in self.by_kind[kind].values())
+        return oldest_first(map(self.with_state, stored))
 
     def standing(self, kind: Kind) -> list[Entry]:
         return oldest_first(entry for entry in self.by_kind[kind].values() if not self.is_closed(entry))
@@ -97,12 +98,6 @@ class Memory:
 
     def standing_decisions(self) -> list[Entry]:
         return self.standing(Kind.DECISION)
-
-    def log(self) -> list[Entry]:
-        return self.entries(Kind.WORKLOG)[-LOG_LINES:]
-
-    def held_count(self) -> int:
-        return sum(entry_id in self.by_kind[kind] for entry_id in self.held for kind in SHOWN_KINDS)
 
     def closings_of(self, todo_ids: Iterable[str]) -> list[Entry]:
         wanted = set(todo_ids)

@@ -97,15 +97,6 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
             os.unlink(temporary)
 
 
-def stat_stamp(path: str) -> str:
-    """Changes when the file does. Empty if there is none."""
-    try:
-        status = change_status(path)
-    except OSError, ValueError:
-        return ""
-    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
-
-
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         when_free(lambda: os.unlink(path))
