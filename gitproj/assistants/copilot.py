@@ -5,11 +5,11 @@ import os
 import re
 import time
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants import command_hooks
 from gitproj.assistants.event import Event, Moment, Reply, Said, text_at
 from gitproj.assistants.tools import patched_paths, shell_call
+from gitproj.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gitproj.assistants.plan import Plan

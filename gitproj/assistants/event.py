@@ -1,7 +1,8 @@
 """The one event into which each assistant's hook payloads are translated."""
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+
+from gitproj.light_typing import Any, NamedTuple
 
 
 class Moment(StrEnum):

@@ -2,11 +2,11 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants import allowed, command_hooks
 from gitproj.assistants.event import Event, Moment, Reply, Said, checklist_at, dig, list_at, message_text, text_at
 from gitproj.assistants.tools import shell_call
+from gitproj.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gitproj.assistants.plan import Plan

@@ -1,11 +1,11 @@
 """OpenCode. Its payloads come from `hooks/opencode/plugin.js`."""
 
 import os
-from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants.event import Event, Moment, Reply, Said, checklist_at, list_at, text_at
 from gitproj.assistants.plugins import plugin_answer
 from gitproj.assistants.tools import patched_paths, shell_call
+from gitproj.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gitproj.assistants.plan import Plan

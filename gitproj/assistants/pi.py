@@ -1,11 +1,11 @@
 """pi. Its payloads come from `hooks/pi/extension.js`."""
 
 import os
-from typing import TYPE_CHECKING, Any
 
 from gitproj.assistants.event import Event, Moment, Reply, Said, dig, message_text, text_at
 from gitproj.assistants.plugins import plugin_answer
 from gitproj.assistants.tools import shell_call
+from gitproj.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gitproj.assistants.plan import Plan

@@ -1,9 +1,9 @@
 """The brief: what an assistant is told when its session starts, ordered by need."""
 
 import os
-from typing import NamedTuple
 
 from gitproj import clock, text
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.query import View
 from gitproj.memory.rows import Need

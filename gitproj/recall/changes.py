@@ -1,9 +1,9 @@
 """What others have changed since a model was last told, as changes only."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gitproj import text
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.query import View, is_closed
 from gitproj.recall import wording
 from gitproj.recall.wording import Told, as_data, label, size_of

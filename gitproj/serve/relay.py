@@ -9,10 +9,10 @@ import errno
 import json
 import os
 from contextlib import suppress
-from typing import Any
 
 from gitproj.assistants import registry
 from gitproj.assistants.event import Event, Moment, list_at, text_at
+from gitproj.light_typing import Any
 from gitproj.store.files import read_regular, remove
 
 MAX_BYTES = 200_000

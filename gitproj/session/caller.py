@@ -1,11 +1,11 @@
 """The assistant session in which a command or an MCP call runs, and the one project that it may reach."""
 
 import os
-from typing import NamedTuple
 
 from gitproj import clock, paths
 from gitproj.assistants import registry as assistants
 from gitproj.errors import GitprojError
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
 from gitproj.state.registry import Registered, Registry
