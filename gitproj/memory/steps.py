@@ -43,12 +43,14 @@ def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
             published = checkout.index.tracked("todos")
             at_work = _at_work(checkout)
     for step in others:
-        if not any(other.has(step) for other in at_work.values()):
-            found.left_over.append(step._replace(left_over=True))
-        elif step.file in published:  # listed whatever branches this clone has, so that all clones of a commit agree
+        # For a published one this clone's branches do not count, so that all clones of a commit agree.
+        is_published = step.file in published
+        if is_published and step.branch in SHARED_NAMES:
             found.here.append(step)
-        else:
+        elif not is_published and any(other.has(step) for other in at_work.values()):
             found.elsewhere.append(step)
+        else:
+            found.left_over.append(step._replace(left_over=True))
     return found
 
 

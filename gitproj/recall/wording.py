@@ -1,10 +1,10 @@
 """How stored text is put to a model: as single lines, inside a fence that it cannot close."""
 
 import zlib
-from typing import NamedTuple
 
 from gitproj import clock
 from gitproj import text as texts
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.excerpts import start_of, without_markup
 from gitproj.state.sessions import TURN, Given
 from gitproj.store.entry import Entry, Kind

@@ -109,16 +109,17 @@ def test_what_fuzzing_found(found):
 
 
 def check_import(name, data):
-    with tempfile.TemporaryDirectory() as folder, suppress(GitprojError):
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "backlog/tasks" if name.startswith("task-") else "", name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-        for entry in importers.read(folder if name.startswith("task-") else str(path), "/srv/shop").entries:
-            file = entry_file(entry._replace(at=entry.at or "2027-01-01T00:00:00.000000Z"))
-            try:
-                assert parse_file(file.name, file.data).entries == file.entries
-            except GitprojError as error:
-                raise AssertionError("it would write a file that it cannot read") from error
+        try:
+            batch = importers.read(folder if name.startswith("task-") else str(path), "/srv/shop")
+        except GitprojError:
+            return
+    for entry in batch.entries:
+        file = entry_file(entry._replace(at=entry.at or "2027-01-01T00:00:00.000000Z"))
+        assert parse_file(file.name, file.data).entries == file.entries
 
 
 @fuzz

@@ -177,7 +177,7 @@ def test_a_step_that_vanishes_from_a_whole_list_is_cancelled(repo):
     assert texts(repo.project.todos()) == ["mine", "second wording"]
 
 
-def test_a_published_step_of_a_branch_at_work_is_listed_and_not_left_over(repo):
+def test_a_published_step_of_main_is_listed_and_not_left_over(repo):
     repo.turn("s", "1", todo=["Write the docs"])
     repo.project.commit()
     repo.git("switch", "-qc", "fix")
