@@ -28,8 +28,9 @@ def loses_words(old: Entry, new: Entry) -> bool:
 
 
 def note_edit(checkout: Checkout, old: Entry, new: Entry) -> None:
-    if wording(old) != wording(new):
-        with suppress(StateError):
+    with suppress(StateError), checkout.ledger.change():
+        checkout.ledger.note_latest(new)
+        if wording(old) != wording(new):
             checkout.ledger.note_edit(wording(old), wording(new))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from gitproj import clock
 from gitproj.light_typing import Any
+from gitproj.state.copies import version_of
 from gitproj.state.database import Database
 from gitproj.store.entry import Entry, fingerprint, seal, text_print
 
@@ -27,7 +28,11 @@ def ledger_path(common_dir: str) -> str:
 
 
 class Ledger(Database):
-    MIGRATIONS = (_SCHEMA, "CREATE TABLE strangers (seal PRIMARY KEY) WITHOUT ROWID")
+    MIGRATIONS = (
+        _SCHEMA,
+        "CREATE TABLE strangers (seal PRIMARY KEY) WITHOUT ROWID",
+        "CREATE TABLE versions (number INTEGER PRIMARY KEY, id, version, UNIQUE (id, version))",
+    )
     # Each user's own records wait for the disk, and fill a new ledger again.
     DURABLE = False
 
@@ -53,7 +58,22 @@ class Ledger(Database):
     # Entries that were written or accepted here.
 
     def note_written(self, entries: Iterable[Entry]) -> None:
-        self.note_fingerprints((entry.id, seal(entry)) for entry in entries)
+        entries = list(entries)
+        with self.change():
+            self.note_fingerprints((entry.id, seal(entry)) for entry in entries)
+            # Renaming a file, or seeing it for the first time, does not make what it says any newer.
+            versions = [(entry.id, version_of(entry)) for entry in entries if not entry.automatic]
+            self.run_each("INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?)", versions)
+
+    def note_latest(self, entry: Entry) -> None:
+        """For an edit, which may go back to a version that was written before."""
+        self.run("REPLACE INTO versions VALUES (NULL, ?, ?)", entry.id, version_of(entry))
+
+    def versions_before(self, entry: Entry) -> list[str]:
+        """The versions of a manual entry that anyone wrote here before this one."""
+        sql = """SELECT version FROM versions
+                 WHERE id = ?1 AND number < (SELECT number FROM versions WHERE id = ?1 AND version = ?2)"""
+        return self.column(sql, entry.id, version_of(entry))
 
     def note_fingerprints(self, rows: Iterable[tuple[str, str]]) -> None:
         self.run_each("REPLACE INTO written VALUES (?, ?)", rows)

@@ -256,7 +256,8 @@ class Search:
                 edited_out = old_wordings.get(entry.id, set())
                 if next(reversed(versions), version) == version and _words(entry) not in edited_out:
                     # The id stands for the automatic version, which a person may have taken over.
-                    earlier = frozenset({entry.id, *versions, *edited_out} - {version})
+                    by_anyone = checkout.ledger.versions_before(entry)
+                    earlier = frozenset({entry.id, *versions, *by_anyone, *edited_out} - {version})
                     found.setdefault(entry.id, Missing(entry, copy, in_file, versions.get(version, entry.at), earlier))
         return self._without_those_rewritten_here(list(found.values()), present)
 
