@@ -1,5 +1,6 @@
 """A project as one folder holds it: reading it, and the one path by which its files change."""
 
+import json
 import math
 import os
 import time
@@ -17,6 +18,7 @@ from gitproj.memory.location import Location
 from gitproj.memory.query import View
 from gitproj.memory.trust import proof_of, reconsider
 from gitproj.memory.view import Memory, Scan
+from gitproj.state.index import AMONG
 from gitproj.state.registry import Registered
 from gitproj.store import folder
 from gitproj.store.entry import Entry, Kind, Source, new_id
@@ -199,6 +201,8 @@ class Checkout(Location):
         with suppress(StateError), self.ledger.change():
             self.ledger.note_written(own)
             self.ledger.note_strangers(entry for entry in entries if entry.id in held)
+        with suppress(StateError):
+            self._spare_copies([*written, *removes], change.writes)
         self._write_all(change.writes)
         try:
             with self.records.change():
@@ -221,6 +225,14 @@ class Checkout(Location):
         for name in removes:
             self.store.remove(name)
         self.indexer.note_written(change.writes, removes, current, settled=recorded and not held)
+
+    def _spare_copies(self, names: list[str], writes: list[File]) -> None:
+        # Not the files that a person has just typed over.
+        sql = f"SELECT name FROM files WHERE place = '' AND name IN {AMONG} AND folder != 'log' AND origin != ?"
+        for name in self.memory_index.column(sql, json.dumps(names), rows.Origin.MADE_HERE):
+            from gitproj.memory import namesakes
+
+            namesakes.before_changing(self, name, writes)
 
     def _is_held(self, entry: Entry) -> bool:
         return bool(self.memory_index.value("SELECT min(held) FROM entries WHERE id = ?", entry.id))

@@ -70,6 +70,10 @@ def take_in(location: Location) -> None:
     copies = [
         File(name, data, tuple(by_file[name]), secrets[name]) for name in secrets if (data := store.read_bytes(name))
     ]
+    from gitproj.memory import namesakes
+
+    for file in copies:
+        namesakes.before_copying(location, file)
     with location.records.change():
         location.copies.keep(location.key, map(without_secrets, copies))
         location.records.note_activity(location.key, new)

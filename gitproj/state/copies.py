@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from zlib import crc32
 
 from gitproj import clock
 from gitproj.light_typing import NamedTuple
@@ -11,6 +12,9 @@ from gitproj.state.database import Database
 from gitproj.state.records import Records
 from gitproj.store.entry import Entry, derived_id, fingerprint, pack, unpack
 from gitproj.store.render import File
+
+# In place of a checkout's key, with a number: the copy of a file whose name another file has taken.
+DISPLACED = "displaced "
 
 
 class Copy(NamedTuple):
@@ -63,6 +67,16 @@ class Copies:
     def all(self) -> list[Copy]:
         """The most recently kept first."""
         return [Copy(*row) for row in self._db.rows("SELECT checkout, name, data FROM copies ORDER BY rowid DESC")]
+
+    def named(self, checkout: str, name: str) -> list[Copy]:
+        """The checkout's copy of this name, and the displaced ones."""
+        sql = "SELECT checkout, name, data FROM copies WHERE name = ? AND (checkout = ? OR checkout GLOB ?)"
+        return [Copy(*row) for row in self._db.rows(sql, name, checkout, DISPLACED + "*")]
+
+    def displace(self, copy: Copy) -> None:
+        """From now on it belongs to no checkout, like the copies of a worktree that was removed."""
+        sql = "UPDATE OR REPLACE copies SET checkout = ? WHERE checkout = ? AND name = ?"
+        self._db.run(sql, f"{DISPLACED}{crc32(copy.data)}", copy.checkout, copy.name)
 
     def forget(self, checkout: str, names: Iterable[str]) -> None:
         self._db.run_each("DELETE FROM copies WHERE checkout = ? AND name = ?", [(checkout, name) for name in names])

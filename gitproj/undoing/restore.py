@@ -125,6 +125,8 @@ def _put_back(checkout: Checkout, memory: Memory, found: list[Missing]) -> list[
     change = Change()
     # The files as they will be. An older version of a lost entry makes way.
     files: dict[str, File | None] = {}
+    # Copies that belong to no checkout, and whose entries this one now has.
+    spent = []
     for name in memory.files_holding(lost_ids):
         files[name] = None
         if rest := scrub.scrubbed(checkout.file(memory, name), lambda entry: entry.id in lost_ids):
@@ -140,15 +142,17 @@ def _put_back(checkout: Checkout, memory: Memory, found: list[Missing]) -> list[
         if file := _part_of(copy, group, wanted):
             file = file if is_free or file.name != copy.name else _under_a_free_name(file)
             files[file.name] = file
+            is_whole = len(file.entries) == len(group[0].in_file)
+            if copy.checkout != checkout.key and (file.name == copy.name or is_whole):
+                spent.append(copy)
     for name, file in files.items():
         change.replace(name, file)
     change.made = [missing.entry for missing in found if missing.entry.automatic]
 
-    def forget_copies_of_removed_worktrees() -> None:
-        for copy in _by_copy(found):
-            if copy.checkout != checkout.key and files.get(copy.name):
-                checkout.copies.forget(copy.checkout, [copy.name])
+    def forget_spent_copies() -> None:
+        for copy in spent:
+            checkout.copies.forget(copy.checkout, [copy.name])
 
-    checkout.apply(change, forget_copies_of_removed_worktrees)
+    checkout.apply(change, forget_spent_copies)
     worklog.keep_bound(checkout)
     return found
