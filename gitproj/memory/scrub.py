@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from gitproj.errors import BadFile
 from gitproj.git import history
 from gitproj.git.history import Version
+from gitproj.light_typing import NamedTuple
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind
@@ -31,6 +31,15 @@ def automatic_among(ids: set[str]) -> Doomed:
 def undone_record(checkout: Checkout, ids: Iterable[str]) -> File:
     """Hides these entries for everyone, on whichever branch they come back. It holds ids, never text."""
     return entry_file(checkout.new_entry(Kind.UNDONE, "", checkout.head())._replace(hides=tuple(sorted(ids))))
+
+
+def in_head(checkout: Checkout, memory: Memory, ids: set[str]) -> set[str]:
+    """Those of the entries whose files HEAD has. Log lines are left out: their files come and go by themselves."""
+    entries = [entry for entry in memory.scan.entries if entry.id in ids and entry.kind != Kind.WORKLOG]
+    if not entries:
+        return set()
+    committed = checkout.index.tracked() - checkout.index.differing_from(checkout.head().commit, "A")
+    return {entry.id for entry in entries if entry.file in committed}
 
 
 def scrubbed(file: File, doomed: Doomed) -> File | None:

@@ -80,7 +80,8 @@ def _taken_back(checkout: Checkout, files: list[Committed], tips: list[str]) -> 
         yield (
             f"it would send {text.count(len(own), 'entry')} that you undid, removed or edited, and that only another "
             "remote has. Commits that were pushed anywhere are never rewritten: push a branch without them "
-            "(`git merge --squash` makes one), or send them anyway with `git push --no-verify`."
+            "(`git merge --squash`, a commit and `gitproj undo --rewrite-only` make one), "
+            "or send them anyway with `git push --no-verify`."
         )
 
 

@@ -115,6 +115,8 @@ def waiting_among(checkout: Checkout, memory: Memory, *, tracked: set[str], move
             return False
         if entry.kind == Kind.WORKLOG:
             return entry.id in removed or not checkout.project.share_log
+        if entry.kind == Kind.CLOSING:
+            return entry.closes in memory.undone
         # An assistant's todo that is done already is of no use to anyone.
         return entry.kind == Kind.TODO and entry.automatic and entry.id in memory.closed
 

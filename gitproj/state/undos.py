@@ -1,8 +1,10 @@
 """This user's undos, with what `redo` needs to put each back. They are in records.db."""
 
 import json
+from collections.abc import Sequence
 
 from gitproj.light_typing import Any, NamedTuple
+from gitproj.state.copies import DISPLACED
 from gitproj.state.records import Records
 from gitproj.store.entry import Entry, pack, unpack
 
@@ -19,6 +21,8 @@ class Place(NamedTuple):
     files: dict[str, str]
     # Those of them that were in git's index.
     tracked: list[str]
+    # The ids of pushed entries that were only hidden.
+    left: Sequence[str] = ()
 
 
 class UndoRecord(NamedTuple):
@@ -112,7 +116,8 @@ class Undos:
 
     def all_checkouts(self) -> set[str]:
         """Where anyone wrote or changed an entry."""
-        return set(self._db.column("SELECT checkout FROM activity UNION SELECT checkout FROM copies"))
+        keys = self._db.column("SELECT checkout FROM activity UNION SELECT checkout FROM copies")
+        return {key for key in keys if not key.startswith(DISPLACED)}
 
     def waiting_turns(self, checkout: str) -> list[WaitingTurn]:
         """The turns that ended while the lock was held, and are not written yet. Oldest first."""

@@ -60,7 +60,9 @@ def _fitted(checkout: Checkout, place: Place, ids: set[str]) -> Place:
 
 def _put_back(checkout: Checkout, place: Place, ids: set[str]) -> None:
     with checkout.writing() as memory:
-        change, to_stage = _restoration(checkout, memory, place, ids)
+        # What undo left in place needs no putting back, unless a rewrite took it. Any other change to it was meant.
+        taken = ids - scrub.held_by(checkout, ["HEAD"], set(place.left))
+        change, to_stage = _restoration(checkout, memory, place, taken)
         notices = [entry for entry in memory.scan.entries if not ids.isdisjoint(entry.hides)]
         change.removes += [notice.file for notice in notices]
         if rest := {entry_id for notice in notices for entry_id in notice.hides} - ids:
@@ -82,6 +84,8 @@ def _restoration(checkout: Checkout, memory: Memory, place: Place, ids: set[str]
     for name, saved in place.files.items():
         old = parse_file(name, saved.encode("latin-1"))
         left = scrub.scrubbed(old, doomed)
+        if left is old:
+            continue
         now = checkout.store.read_bytes(name)
         as_undo_left_it = checkout.store.read_bytes(left.name) == left.data if left else now is None
         if now == old.data or as_undo_left_it:

@@ -91,11 +91,16 @@ class _Rewriting:
             if len(memory.by_file[entry.file]) == 1 and entry.kind != Kind.WORKLOG
         }
         self.ids = self.taken_back.ids | closings
+        self.own = self.files_in("HEAD")
+        # What only pushed commits brought stays in its file, hidden, as undo left it.
+        self.staying = scrub.in_head(checkout, memory, memory.undone) - scrub.automatic_ids(self.own)
 
     def is_needless(self, entry: Entry) -> bool:
         return bool(entry.hides) and self.unseen.issuperset(entry.hides)
 
     def goes(self, entry: Entry) -> bool:
+        if entry.id in self.staying:
+            return False
         if self.taken_back.fate(entry) in (Fate.UNDONE, Fate.REMOVED) or self.is_needless(entry):
             return True
         # A closing's file is named after its todo's text.
@@ -121,14 +126,13 @@ class _Rewriting:
     def run(self) -> Rewrite:
         checkout = self.checkout
         memory = self.memory
-        change = scrub.in_work_tree(checkout, memory, scrub.automatic_among(memory.undone))
-        own = self.files_in("HEAD")
-        renames = self.late_renames(own)
+        change = scrub.in_work_tree(checkout, memory, scrub.automatic_among(memory.undone - self.staying))
+        renames = self.late_renames(self.own)
         scrub.correct_index(checkout, [*memory.files_holding(memory.undone), *renames], self.ids, self.corrected)
         checkout.apply(change)
         if renames:
             checkout.apply(revise.renaming(checkout, memory, renames))
-        report = self.rewrite(own)
+        report = self.rewrite(self.own)
         _withdraw(checkout, {entry.file for entry in memory.scan.entries if self.is_needless(entry)})
         return report._replace(other_refs=self.other_refs())
 

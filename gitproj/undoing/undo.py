@@ -72,7 +72,8 @@ def _finish_interrupted(asking: Checkout) -> Undone | None:
     others = places.worktrees(asking, (place.checkout for place in last.record.places))
     with ExitStack() as locks:
         opened = [locks.enter_context(_open(checkout, lock=True)) for checkout in (asking, *others)]
-        return _carry_out(asking, opened, last, Undone.of(last.record))
+        exposures = [places.exposure(checkout, asking.undos.undone_ids(last.number)) for checkout, _ in opened]
+        return _carry_out(asking, opened, exposures, last, Undone.of(last.record))
 
 
 @contextmanager
@@ -123,6 +124,7 @@ def _undo(asking: Checkout, asked: Asked, *, dry_run: bool) -> Undone:
         turns = [past.turn for past in asking.turns.of_session(target.session) if target.has(past.turn)]
         if not texts and not turns:
             return report._replace(unpushed=len(places.exposure(asking, here.memory.undone).unpushed))
+        exposures = [places.exposure(checkout, set(texts)) for checkout, _ in opened]
         record = UndoRecord(
             session=target.session,
             turn=target.turn,
@@ -131,9 +133,9 @@ def _undo(asking: Checkout, asked: Asked, *, dry_run: bool) -> Undone:
             entries=tuple(entry._replace(file="") for entry in report.entries),
             hidden_turns=turns,
             stamp=asking.records.last_automatic_stamp(),
-            places=tuple(_place(one, set(texts)) for one in opened),
+            places=tuple(_place(one, set(texts), exposure) for one, exposure in zip(opened, exposures, strict=True)),
         )
-        return _carry_out(asking, opened, asking.undos.begin(asking.key, record, texts), report)
+        return _carry_out(asking, opened, exposures, asking.undos.begin(asking.key, record, texts), report)
 
 
 def _candidates(opened: _Opened, asked: Asked) -> list[Entry]:
@@ -152,7 +154,7 @@ def _foreseen(opened: list[_Opened], target: Target, report: Undone) -> Undone:
     return report.exposed([places.exposure(checkout, ids) for checkout, _ in opened])._replace(waiting=count)
 
 
-def _place(opened: _Opened, ids: set[str]) -> Place:
+def _place(opened: _Opened, ids: set[str], exposure: places.Exposure) -> Place:
     """What `redo` will need. Raises BadFile for a file that cannot be rewritten, while nothing has changed yet."""
     checkout, memory = opened
     doomed = scrub.automatic_among(ids)
@@ -168,7 +170,10 @@ def _place(opened: _Opened, ids: set[str]) -> Place:
     saved = {file.name: file.data.decode("latin-1") for file in files}
     tracked = sorted(checkout.index.tracked() & saved.keys()) if checkout.repo else []
     head = checkout.head()
-    return Place(checkout.key, head.branch, head.commit, clock.now(), saved, tracked)
+    # A teammate may have closed or edited one of these since the last fetch. Deleting its file would orphan their
+    # closing, and conflict with their edit.
+    left = sorted(scrub.in_head(checkout, memory, exposure.public))
+    return Place(checkout.key, head.branch, head.commit, clock.now(), saved, tracked, left)
 
 
 def _stop_later_writes(opened: list[_Opened], target: Target) -> None:
@@ -185,35 +190,37 @@ def _stop_later_writes(opened: list[_Opened], target: Target) -> None:
     journals.cancel(Sessions(), asking.project.id, target.session)
 
 
-def _carry_out(asking: Checkout, opened: list[_Opened], begun: Undo, report: Undone) -> Undone:
+def _carry_out(
+    asking: Checkout, opened: list[_Opened], exposures: list[places.Exposure], begun: Undo, report: Undone
+) -> Undone:
     """The entries are hidden already. Every step here may be repeated, so that a killed undo can be finished."""
     ids = asking.undos.undone_ids(begun.number)
     with suppress(StateError):  # another user of this checkout may own the ledger
         asking.ledger.note_undone(ids)
     asking.turns.hide(begun.record.session, begun.record.hidden_turns, begun.number)
-    exposures = [_take_out(one, ids, begun.record) for one in opened]
+    for one, exposure in zip(opened, exposures, strict=True):
+        _take_out(one, ids, exposure, begun.record)
     asking.undos.finish(begun.number)
     return report.exposed(exposures)
 
 
-def _take_out(opened: _Opened, ids: set[str], record: UndoRecord) -> places.Exposure:
+def _take_out(opened: _Opened, ids: set[str], exposure: places.Exposure, record: UndoRecord) -> None:
     checkout, memory = opened
     # A person may have taken an entry over since the undo was killed.
     ids = ids - memory.closed_by_hand - {entry.id for entry in memory.everything() if not entry.automatic}
-    change = scrub.in_work_tree(checkout, memory, scrub.automatic_among(ids))
+    left = {entry_id for place in record.places if place.checkout == checkout.key for entry_id in place.left}
+    change = scrub.in_work_tree(checkout, memory, scrub.automatic_among(ids - left))
     saved = [name for place in record.places for name in place.files]
-    scrub.from_index(checkout, [*saved, *memory.files_holding(ids)], ids)
-    exposure = places.exposure(checkout, ids)
+    scrub.from_index(checkout, [*saved, *memory.files_holding(ids)], ids - left)
     # Two records, so that a rewrite can take away the one that it makes needless.
-    uncovered = [group - memory.undone_for_all for group in exposure]
+    uncovered = [(group & ids) - memory.undone_for_all for group in exposure]
     notices = [scrub.undone_record(checkout, group) for group in uncovered if group]
     change.writes += notices
     if change.writes or change.removes:
         checkout.apply(change)
-    if committed := exposure.public | exposure.unpushed:
+    if committed := (exposure.public | exposure.unpushed) & ids:
         earlier = [entry.file for entry in memory.scan.entries if not committed.isdisjoint(entry.hides)]
         checkout.index.stage([*earlier, *(notice.name for notice in notices)])
     took_lines = any(entry.kind == Kind.WORKLOG for entry in record.entries)
     if took_lines and checkout.copies.newest_dropped_private(checkout.key, 1):
         worklog.refill(checkout)
-    return exposure
