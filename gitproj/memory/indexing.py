@@ -13,6 +13,7 @@ from gitproj.memory.location import Location
 from gitproj.memory.rows import Origin, Reading
 from gitproj.memory.scanning import Scanner
 from gitproj.memory.view import Memory, Scan
+from gitproj.state import fulltext
 from gitproj.state.homes import state_path
 from gitproj.state.index import AMONG, State
 from gitproj.store import stamps
@@ -169,6 +170,9 @@ class Indexer:
                 for key, entry in affected.items()
             ],
         )
+        recalled = {key for key, entry in affected.items() if _is_recalled(safe, entry)}
+        fulltext.set_recalled(self.index, recalled, True)
+        fulltext.set_recalled(self.index, affected.keys() - recalled, False)
 
     def note_written(self, written: list[File], removed: list[str], current: list[str], *, settled: bool) -> None:
         """Tell the index of gitproj's own change, to folders of which those in `current` were up to date before."""
@@ -193,6 +197,14 @@ class Indexer:
         if found:
             self.refresh(thorough=True)
         return found
+
+
+def _is_recalled(safe: Memory, entry: Entry) -> bool:
+    """Whether a prompt that fits it is given something: the entry, or the decision that replaces it."""
+    state = _state(safe, entry)
+    if state == State.CLOSED:
+        return entry.id in safe.replacements
+    return state == State.STANDING and not entry.is_step
 
 
 def _state(memory: Memory, entry: Entry) -> State:

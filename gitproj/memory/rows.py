@@ -123,7 +123,8 @@ def _add_entries(index: MemoryIndex, place: str, entries: Sequence[Entry], *, he
             names = belonging.names_of(entry.paths, f"{entry.text} {entry.why}")
             belongs += [(key, name, how) for name, how in names.items()]
             details = " ".join([entry.why, entry.description, entry.ref, *entry.paths])
-            documents.append(fulltext.Document(key, entry.text, details))
+            # A guess, until the entry's state is worked out. Most todos are done.
+            documents.append(fulltext.Document(key, entry.text, details, recalled=entry.kind != Kind.TODO))
     columns = "key, place, file, id, kind, at, session, branch, need, position, text_key, held, data"
     index.run_each(f"INSERT INTO entries ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     index.run_each("INSERT INTO links VALUES (?, ?)", links)

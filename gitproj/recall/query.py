@@ -25,10 +25,10 @@ _SESSION_BONUS = 0.15
 class Query:
     """`words` and `uses` have every term, and `counts` those that are in the index."""
 
-    def __init__(self, db: Database, asked: list[Word]) -> None:
+    def __init__(self, db: Database, asked: list[Word], *, only_recalled: bool) -> None:
         self.words = {word.term: word for word in reversed(asked)}
         self.uses = {term: use(word) for term, word in self.words.items()}
-        self.size, self.counts = fulltext.counts(db, self.words)
+        self.size, self.counts = fulltext.counts(db, self.words, only_recalled=only_recalled)
         # By what is looked for in an `Indexed` field.
         self._weights = {}
         for term, repeats in Counter(word.term for word in asked).items():

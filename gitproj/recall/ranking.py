@@ -44,7 +44,7 @@ def search(db: Database, query: str, limit: int | None = None) -> list[Match]:
     from gitproj.recall.lookup import look_up  # which the prompt hook has no need to load
 
     found = look_up(db, query)
-    weighed = Query(db, [word for part in found for word in part.words])
+    weighed = Query(db, [word for part in found for word in part.words], only_recalled=False)
     for part in found:
         for word in part.words:
             weighed.weigh_beginning(word, len(part.some))
@@ -105,7 +105,7 @@ def fitting(db: Database, prompt: str, usable: Callable[[int], bool]) -> list[Ma
         # What someone asks comes before or after what they paste.
         prompt = f"{prompt[:_PROMPT_START]} {prompt[-_PROMPT_END:]}"
     prompt = storable(prompt)
-    query = Query(db, words(without_unspaced_routine(prompt)))
+    query = Query(db, words(without_unspaced_routine(prompt)), only_recalled=True)
     if all(query.uses[term] == Use.ROUTINE for term in query.counts):
         return []
     evidence = Evidence(prompt, query)

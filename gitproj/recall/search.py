@@ -55,7 +55,7 @@ def _index_lines(checkout: Checkout, view: View) -> dict[int, Entry]:
 
 def _document(number: int, line: Entry) -> fulltext.Document:
     title = line.subject if line.outcome else line.text
-    return fulltext.Document(turn_words.line_key(number), title, " ".join(line.paths), line.session)
+    return fulltext.Document(turn_words.line_key(number), title, " ".join(line.paths), line.session, recalled=False)
 
 
 def find(checkout: Checkout, query: str) -> list[Found]:

@@ -16,14 +16,21 @@ SCHEMA = """
 -- terms, version 2
 CREATE VIRTUAL TABLE fulltext USING fts5(title, body, content='', tokenize='ascii');
 CREATE TABLE fulltext_documents (
-    key INTEGER PRIMARY KEY, session TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL, plain TEXT NOT NULL
+    key INTEGER PRIMARY KEY, session TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL,
+    recalled INTEGER NOT NULL, plain TEXT NOT NULL
 );
-CREATE TABLE fulltext_terms (term TEXT PRIMARY KEY, entries INTEGER NOT NULL, turns INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE fulltext_terms (
+    term TEXT PRIMARY KEY, entries INTEGER NOT NULL, turns INTEGER NOT NULL, others INTEGER NOT NULL
+) WITHOUT ROWID;
 """
 # The row of fulltext_terms that counts the documents themselves.
 _EVERY = ""
 _BATCH = 2_000
 _AMONG = "IN (SELECT value FROM json_each(?))"
+# Each shelf has its own tokens and counts, so that recall never reads through what it does not ask for.
+_ENTRIES = "e"
+_TURNS = "t"
+_OTHERS = "o"
 
 
 class Document(NamedTuple):
@@ -33,6 +40,8 @@ class Document(NamedTuple):
     title: str
     body: str
     group: str = ""
+    # If not, only search finds it.
+    recalled: bool = True
 
 
 class Indexed(NamedTuple):
@@ -42,24 +51,31 @@ class Indexed(NamedTuple):
     group: str
     title: str
     body: str
+    recalled: bool
 
 
 class Count(NamedTuple):
     entries: int = 0
     turns: int = 0
+    # Of either kind, those that are not recalled.
+    others: int = 0
+
+
+def _shelf(document: Indexed) -> str:
+    if not document.recalled:
+        return _OTHERS
+    return _ENTRIES if document.key > 0 else _TURNS
 
 
 @lru_cache(maxsize=50_000)
-def _token(term: str, is_entry: bool) -> str:
-    """Entries have tokens of their own, so that finding one never reads through the turns."""
-    kind = "e" if is_entry else "t"
-    return f"{kind}{crc32(term.encode()):x}"
+def _token(term: str, shelf: str) -> str:
+    return f"{shelf}{crc32(term.encode()):x}"
 
 
 def _tokens(document: Indexed) -> tuple[int, str, str]:
-    is_entry = document.key > 0
-    title = " ".join([_token(term, is_entry) for term in document.title.split()])
-    body = " ".join([_token(term, is_entry) for term in document.body.split()])
+    shelf = _shelf(document)
+    title = " ".join([_token(term, shelf) for term in document.title.split()])
+    body = " ".join([_token(term, shelf) for term in document.body.split()])
     return document.key, title, body
 
 
@@ -79,17 +95,29 @@ def plain_text(text: str) -> str:
 def _recount(db: Database, documents: list[Indexed], step: int) -> None:
     entries: Counter[str] = Counter()
     turns: Counter[str] = Counter()
+    others: Counter[str] = Counter()
+    by_shelf = {_ENTRIES: entries, _TURNS: turns, _OTHERS: others}
     for document in documents:
-        counter = entries if document.key > 0 else turns
-        counter.update({_EVERY, *document.title.split(), *document.body.split()})
-    changed = sorted(entries.keys() | turns.keys())
+        by_shelf[_shelf(document)].update({_EVERY, *document.title.split(), *document.body.split()})
+    changed = sorted(entries.keys() | turns.keys() | others.keys())
     db.run_each(
-        "INSERT INTO fulltext_terms VALUES (?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET entries = entries + excluded.entries, turns = turns + excluded.turns",
-        ((term, step * entries[term], step * turns[term]) for term in changed),
+        "INSERT INTO fulltext_terms VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " entries = entries + excluded.entries, turns = turns + excluded.turns, others = others + excluded.others",
+        ((term, step * entries[term], step * turns[term], step * others[term]) for term in changed),
     )
     if step < 0:
-        db.run(f"DELETE FROM fulltext_terms WHERE term {_AMONG} AND entries + turns = 0", json.dumps(changed))
+        db.run(f"DELETE FROM fulltext_terms WHERE term {_AMONG} AND entries + turns + others = 0", json.dumps(changed))
+
+
+def _shelve(db: Database, documents: list[Indexed]) -> None:
+    db.run_each("INSERT INTO fulltext (rowid, title, body) VALUES (?, ?, ?)", map(_tokens, documents))
+    _recount(db, documents, 1)
+
+
+def _unshelve(db: Database, documents: list[Indexed]) -> None:
+    sql = "INSERT INTO fulltext (fulltext, rowid, title, body) VALUES ('delete', ?, ?, ?)"
+    db.run_each(sql, map(_tokens, documents))
+    _recount(db, documents, -1)
 
 
 def put(db: Database, documents: Iterable[Document]) -> None:
@@ -98,36 +126,46 @@ def put(db: Database, documents: Iterable[Document]) -> None:
         by_key = {document.key: document for document in batch}
         drop(db, by_key)
         indexed = [
-            Indexed(key, new.group, _spaced(new.title), _spaced(new.body)) for key, new in sorted(by_key.items())
+            Indexed(key, new.group, _spaced(new.title), _spaced(new.body), new.recalled)
+            for key, new in sorted(by_key.items())
         ]
         plain = {key: " " + plain_text(f"{new.title} {new.body}") for key, new in by_key.items()}
         db.run_each(
-            "INSERT INTO fulltext_documents VALUES (?, ?, ?, ?, ?)", ((*new, plain[new.key]) for new in indexed)
+            "INSERT INTO fulltext_documents VALUES (?, ?, ?, ?, ?, ?)", ((*new, plain[new.key]) for new in indexed)
         )
-        db.run_each("INSERT INTO fulltext (rowid, title, body) VALUES (?, ?, ?)", map(_tokens, indexed))
-        _recount(db, indexed, 1)
+        _shelve(db, indexed)
+
+
+def set_recalled(db: Database, keys: Iterable[int], recalled: bool) -> None:
+    """A key that is not there is passed over."""
+    sql = f"SELECT key FROM fulltext_documents WHERE key {_AMONG} AND recalled != ?"
+    if changing := db.column(sql, json.dumps([*keys]), recalled):
+        old = read(db, changing)
+        _unshelve(db, old)
+        db.run(f"UPDATE fulltext_documents SET recalled = ? WHERE key {_AMONG}", recalled, json.dumps(changing))
+        _shelve(db, [document._replace(recalled=recalled) for document in old])
 
 
 def drop(db: Database, keys: Iterable[int]) -> None:
     """Remove the documents. A key that is not there is passed over."""
     for batch in batched(keys, _BATCH, strict=False):
         if old := read(db, batch):
-            db.run_each(
-                "INSERT INTO fulltext (fulltext, rowid, title, body) VALUES ('delete', ?, ?, ?)", map(_tokens, old)
-            )
+            _unshelve(db, old)
             db.run(f"DELETE FROM fulltext_documents WHERE key {_AMONG}", json.dumps(batch))
-            _recount(db, old, -1)
 
 
 def read(db: Database, keys: Iterable[int]) -> list[Indexed]:
-    rows = db.rows(f"SELECT key, session, title, body FROM fulltext_documents WHERE key {_AMONG}", json.dumps([*keys]))
-    return [Indexed(*row) for row in rows]
+    sql = f"SELECT key, session, title, body, recalled FROM fulltext_documents WHERE key {_AMONG}"
+    return [Indexed(*row) for row in db.rows(sql, json.dumps([*keys]))]
 
 
-def counts(db: Database, wanted: Iterable[str]) -> tuple[Count, dict[str, Count]]:
+def counts(db: Database, wanted: Iterable[str], *, only_recalled: bool) -> tuple[Count, dict[str, Count]]:
     """How many documents there are, and how many have each term. A term that none has is left out."""
     rows = db.rows(f"SELECT * FROM fulltext_terms WHERE term {_AMONG}", json.dumps([_EVERY, *wanted]))
-    found = {term: Count(entries, turns) for term, entries, turns in rows}
+    if only_recalled:
+        found = {term: Count(entries, turns) for term, entries, turns, _ in rows if entries or turns}
+    else:
+        found = {term: Count(*numbers) for term, *numbers in rows}
     return found.pop(_EVERY, Count()), found
 
 
@@ -137,7 +175,7 @@ def beginning_with(db: Database, beginning: str) -> list[str]:
 
 def having(db: Database, wanted: Iterable[str]) -> set[int]:
     """The keys of all documents that have one of the terms."""
-    tokens = [_token(term, is_entry) for term in wanted for is_entry in (True, False)]
+    tokens = [_token(term, shelf) for term in wanted for shelf in (_ENTRIES, _TURNS, _OTHERS)]
     sql = "SELECT fulltext.rowid FROM json_each(?) CROSS JOIN fulltext WHERE fulltext MATCH value"
     return set(db.column(sql, json.dumps(tokens)))
 
@@ -151,7 +189,7 @@ def containing(db: Database, plain: str, among: Iterable[int] | None = None) -> 
 
 
 def likeliest(db: Database, wanted: Iterable[str], *, entries: bool, limit: int) -> list[int]:
-    """The keys of the entries, or else the turns, that FTS5 ranks best for any of the terms."""
-    query = " OR ".join(_token(term, entries) for term in wanted)
+    """The keys of the recalled entries, or else the turns, that FTS5 ranks best for any of the terms."""
+    query = " OR ".join(_token(term, _ENTRIES if entries else _TURNS) for term in wanted)
     sql = "SELECT rowid FROM fulltext WHERE fulltext MATCH ? ORDER BY bm25(fulltext, 3, 1), abs(rowid) DESC LIMIT ?"
     return db.column(sql, query, limit) if query else []
