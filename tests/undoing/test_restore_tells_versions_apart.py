@@ -70,12 +70,11 @@ def test_changing_one_of_them_keeps_the_others_copy(typed_on_side, command):
     assert lost(repo) == ["cents"]
 
 
-@pytest.mark.parametrize("how", ["amended", "squashed", "after the other was typed"])
+@pytest.mark.parametrize("how", ["reset", "squashed", "after the other was typed"])
 def test_words_that_were_typed_over_are_not_lost(typed_on_side, how):
     repo = typed_on_side
-    if how == "amended":
-        repo.write(".ankita/notes/rules.yaml", "text: blanks\n")
-        repo.git("commit", "-qa", "--amend", "--no-edit")
+    if how == "reset":
+        repo.git("reset", "-q", "HEAD~1")
     elif how == "squashed":
         repo.git("switch", "-q", "main")
         repo.git("merge", "-q", "--squash", "side")
@@ -87,7 +86,7 @@ def test_words_that_were_typed_over_are_not_lost(typed_on_side, how):
         repo.project.commit()
         repo.git("switch", "-q", "side")
     type_rules(repo, "spaces")
-    repo.git("commit", "-qam", "Spaces", "--allow-empty")
+    repo.project.commit()
     if how != "squashed":
         repo.git("switch", "-q", "main")
         repo.git("branch", "-qD", "side")
