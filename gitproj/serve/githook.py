@@ -44,8 +44,8 @@ def run_git_hook(event: str = "", remote_name: str = "", remote_url: str = "", *
     code = 0
     listing = os.fsdecode(sys.stdin.buffer.read()) if event == "pre-push" else ""
     for checkout in _sharing(os.path.realpath(os.getcwd())):
-        checkout.for_assistant = from_environment().is_assistant
         try:
+            checkout.for_assistant = from_environment().is_assistant
             if event == "pre-commit":
                 said += _stage(checkout)
             elif listing.strip():

@@ -56,7 +56,8 @@ def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bo
         # Where it cannot be noted what was given, giving it with every prompt would drown the session.
         return Reply(_brief(current, checkout, view) if must_brief else "")
     known = _known(current, checkout)
-    opening = since = ""
+    opening = ""
+    since = ""
     if before.briefed == checkout.project.id and not must_brief:
         since = before.told_at
     elif not must_brief and any(item.reason == IN_BRIEF for item in known.values()):

@@ -95,3 +95,9 @@ def test_a_push_that_cannot_be_checked_is_stopped(repo, remote):
     assert "could not be checked" in repo.run("git", "push", code=1).stderr
     assert remote.git("rev-list", "--count", "main") == "1"
     repo.git("push", "-q", "--no-verify")
+
+
+def test_a_push_is_stopped_under_a_session_id_that_cannot_be_used(repo, remote):
+    repo.cli("share", "on")
+    repo.commit()
+    assert "could not be checked" in repo.run("git", "push", code=1, env={"GITPROJ_SESSION": "x" * 300}).stderr
