@@ -8,10 +8,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from gitproj import text as texts
 from gitproj.cli.common import on_terminal
 from gitproj.errors import GitprojError
 from gitproj.process import command_line, find_program
+from gitproj.text import decode
 
 _HINT = 'set EDITOR to a program, with quotes round a path that has spaces, or run `gitproj edit REF "TEXT"`'
 
@@ -26,7 +26,7 @@ def edit_text(text: str) -> str:
         path.write_text(text + "\n", encoding="utf-8", newline="")
         if code := subprocess.call(command_line(program, [*arguments, str(path)])):
             raise GitprojError(f"the editor exited with {code}, so nothing was changed")
-        result = texts.decode(path.read_bytes())
+        result = decode(path.read_bytes())
     if result == text + "\n":
         return text
     return result.replace("\r\n", "\n").strip()

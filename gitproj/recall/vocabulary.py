@@ -125,7 +125,8 @@ def _lists(listed: str, word: Word) -> bool:
     """A stem begins its word, so only the few listed words that begin alike need stemming."""
     at = 0
     while (at := listed.find(" " + word.term, at) + 1) > 0:
-        if stem(listed[at : at + 30].split(maxsplit=1)[0]) == word.term:
+        candidate, *_ = listed[at : at + 30].split(maxsplit=1)
+        if stem(candidate) == word.term:
             return True
     return False
 

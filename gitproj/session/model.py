@@ -50,6 +50,6 @@ def _ask_command(command: str, prompt: str, seconds: float) -> str:
         output.seek(0)
         said = output.read(MAX_REPLY_BYTES).decode(errors="replace")
     if failed:
-        last_line = said.strip().rpartition("\n")[2]
+        _, _, last_line = said.strip().rpartition("\n")
         raise GitprojError(f"the model command exited with {process.returncode}: {last_line}")
     return said
