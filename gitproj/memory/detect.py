@@ -165,7 +165,8 @@ def _at(search: _Search, folder: str, rooted: list[Registered], linked: list[Reg
         why = "its root contains this folder" if rooted else "this is a linked worktree of its repository"
         if search.inner_repo and not contains(search.inner_repo.top, folder):
             why += f"; the repository at {search.inner_repo.top} is inside it, and is not tracked itself"
-        return Detection(found[0], Reason.FOLDER, found[0].root if rooted else folder, why=why)
+        [project] = found
+        return Detection(project, Reason.FOLDER, project.root if rooted else folder, why=why)
     nothing = Detection(None, Reason.NONE, offer=folder)
     if registered := _live(search.registered_at(folder)):
         old = registered[-1]

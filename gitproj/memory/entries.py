@@ -105,16 +105,13 @@ def _same(checkout: Checkout, view: View, asked: Entry) -> Entry | None:
 
 def _merged(entry: Entry, asked: Entry, replaced: tuple[str, ...]) -> Entry:
     """The entry with all that was asked for, and all that it had."""
-    first, *others = dict.fromkeys([*entry.replaced_ids, *replaced]) or [""]
-    return entry._replace(
+    return entry.replacing(replaced)._replace(
         why=asked.why or entry.why,
         pinned=asked.pinned or entry.pinned,
         paths=tuple(dict.fromkeys([*entry.paths, *asked.paths])),
         priority=entry.priority if asked.priority is None else asked.priority,
         in_progress=asked.in_progress or entry.in_progress,
         verbatim=asked.verbatim or (entry.verbatim and not asked.why),
-        replaces=first,
-        also_replaces=tuple(others),
     )
 
 

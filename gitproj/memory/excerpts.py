@@ -49,4 +49,4 @@ def around(line: str, word: str) -> str:
         before = "…" + re.sub(r"^\S*\s", "", before[-_AROUND:])
     if len(after) > _AROUND:
         after = re.sub(r"\s\S*$", "", after[:_AROUND]) + "…"
-    return before + found[0] + after
+    return before + found.group() + after

@@ -15,6 +15,8 @@ from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, Entry, Kind, Source, se
 from gitproj.store.render import entry_file, log_file
 
 MAX_PATHS = 50
+# All that it takes to tell which log lines there are.
+_LOG_FOLDERS = ("log", "undone")
 
 
 class Work(NamedTuple):
@@ -76,8 +78,9 @@ def is_needed(checkout: Checkout, session: str, work: Work) -> bool:
     seen = records.checklist(session)
     if checklist.has_open_items(seen) or checklist.has_moved(seen, work.items):
         todos = _Checklist(checkout, _whole_view(checkout), session, work)
-        seen, add, close = todos.plan()
-        if add or close or todos.following.here(todos.view) or todos.following.elsewhere():
+        plan = todos.plan()
+        seen = plan.seen
+        if plan.add or plan.close or todos.following.here(todos.view) or todos.following.elsewhere():
             return True
     if work.items:
         # Played again later, this turn's checklist would look like a move backwards.
@@ -131,7 +134,7 @@ def _write_one(checkout: Checkout, view: View, session: str, work: Work, wait: f
             add_closing(change, todo, checkout.new_entry(Kind.CLOSING, "", work.head, source))
     if work.file_count:  # last, so that a turn whose line is there is whole
         change.add(log_file([_line(checkout, session, work)]))
-        worklog.drop_private(checkout, checkout.indexed(("log", "undone")), change)
+        worklog.drop_private(checkout, checkout.indexed(_LOG_FOLDERS), change)
 
     def record_turn() -> None:
         records.finish_turn(session, work.turn)
@@ -147,7 +150,8 @@ def _grown(checkout: Checkout, line: Entry, work: Work) -> tuple[Change, Work]:
 
     count = work.file_count + line.file_count - len(set(work.paths) & set(line.paths))
     paths = list(dict.fromkeys([*line.paths, *work.paths]))[:MAX_PATHS]
-    return removal(checkout, checkout.indexed(("log", "undone")), [line]), work._replace(file_count=count, paths=paths)
+    change = removal(checkout, checkout.indexed(_LOG_FOLDERS), [line])
+    return change, work._replace(file_count=count, paths=paths)
 
 
 def _line(checkout: Checkout, session: str, work: Work) -> Entry:

@@ -93,12 +93,6 @@ class Memory:
     def standing(self, kind: Kind) -> list[Entry]:
         return oldest_first(entry for entry in self.by_kind[kind].values() if not self.is_closed(entry))
 
-    def open_todos(self) -> list[Entry]:
-        return self.standing(Kind.TODO)
-
-    def standing_decisions(self) -> list[Entry]:
-        return self.standing(Kind.DECISION)
-
     def closings_of(self, todo_ids: Iterable[str]) -> list[Entry]:
         wanted = set(todo_ids)
         return [closing for closing in self.by_kind[Kind.CLOSING].values() if closing.closes in wanted]

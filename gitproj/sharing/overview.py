@@ -15,7 +15,7 @@ from gitproj.memory.view import Memory, oldest_first
 from gitproj.sharing import publish
 from gitproj.sharing.outgoing import readable
 from gitproj.state.registry import Registered
-from gitproj.store.entry import Entry
+from gitproj.store.entry import Entry, Kind
 
 ACTIVITY_DAYS = 14
 
@@ -127,7 +127,7 @@ def overview(project: Registered) -> Overview:
         worktrees = _worktrees(root)
         for checkout in (root, *worktrees):
             memory = checkout.load()
-            opened.update(todo.id for todo in memory.open_todos())
+            opened.update(todo.id for todo in memory.standing(Kind.TODO))
             closed |= memory.closed
             private = publish.unpublished(checkout, memory)
             waiting.update(entry.id for entry in private.due + private.elsewhere)

@@ -41,9 +41,9 @@ def names_of(paths: tuple[str, ...], text: str) -> dict[str, How]:
 def _alternatives(pattern: str) -> list[str]:
     """`*.{ts,tsx}` is `*.ts` and `*.tsx`."""
     found = [pattern]
-    while len(found) < _MAX_ALTERNATIVES and (braces := re.search(r"\{([^{},]*+,[^{}]*+)\}", found[0])):
+    while len(found) < _MAX_ALTERNATIVES and (braces := re.search(r"\{(?P<choices>[^{},]*+,[^{}]*+)\}", found[0])):
         first = found.pop(0)
-        found += [first[: braces.start()] + choice + first[braces.end() :] for choice in braces[1].split(",")]
+        found += [first[: braces.start()] + choice + first[braces.end() :] for choice in braces["choices"].split(",")]
     return found
 
 

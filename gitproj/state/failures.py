@@ -50,7 +50,8 @@ def crash_report(error: BaseException) -> str:
     version = "(not installed)"
     with suppress(metadata.PackageNotFoundError):
         version = metadata.version("gitproj")
-    versions = f"gitproj {version}, Python {sys.version.split()[0]}, {sys.platform}\n"
+    python, *_ = sys.version.split()
+    versions = f"gitproj {version}, Python {python}, {sys.platform}\n"
     parts = [_without_secrets(part.rstrip(), 2 * MAX_CAUSE) for part in traceback.format_exception(error)]
     return versions + "\n".join(parts)[len(versions) - MAX_TRACEBACK :]
 

@@ -71,12 +71,13 @@ class Records(Database):
     def note_activity(self, checkout: str, entries: list[Entry]) -> None:
         rows = sorted((e.at, e.session if e.automatic else "", e.turn) for e in entries)
         latest = {session: (turn, at) for at, session, turn in rows}
-        newer = "ON CONFLICT DO UPDATE SET {} at = excluded.at WHERE excluded.at > at"
         for session, (turn, at) in latest.items():
-            self.run(f"INSERT INTO activity VALUES (?, ?, ?) {newer.format('')}", checkout, session, at)
-            self.run(
-                f"INSERT INTO last_turns VALUES (?, ?, ?) {newer.format('turn = excluded.turn,')}", session, turn, at
-            )
+            sql = """INSERT INTO activity VALUES (?, ?, ?)
+                     ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at > at"""
+            self.run(sql, checkout, session, at)
+            sql = """INSERT INTO last_turns VALUES (?, ?, ?)
+                     ON CONFLICT DO UPDATE SET turn = excluded.turn, at = excluded.at WHERE excluded.at > at"""
+            self.run(sql, session, turn, at)
 
     def last_stamp(self) -> str:
         return self.value("SELECT max(at) FROM activity") or ""
@@ -85,7 +86,8 @@ class Records(Database):
         return self.value("SELECT max(at) FROM activity WHERE session != ''") or ""
 
     def last_turn(self, session: str) -> str | None:
-        return next(iter(self.column("SELECT turn FROM last_turns WHERE session = ?", session)), None)
+        turn: str | None = self.value("SELECT turn FROM last_turns WHERE session = ?", session)
+        return turn
 
     def session_checkouts(self) -> dict[str, str]:
         return dict(self.rows("SELECT session, checkout FROM activity WHERE session != '' ORDER BY at"))

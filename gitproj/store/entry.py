@@ -1,6 +1,7 @@
 """An entry: one work-log line, todo, closing, note, decision or undo record."""
 
 import os
+from collections.abc import Iterable
 from enum import StrEnum
 
 from gitproj import text as texts
@@ -137,6 +138,11 @@ class Entry(NamedTuple):
     @property
     def replaced_ids(self) -> tuple[str, ...]:
         return (self.replaces, *self.also_replaces) if self.replaces else self.also_replaces
+
+    def replacing(self, ids: Iterable[str]) -> Entry:
+        """The decision as one that replaces these too."""
+        first, *others = dict.fromkeys([*self.replaced_ids, *ids]) or [""]
+        return self._replace(replaces=first, also_replaces=tuple(others))
 
     def tagged(self, source: Source | None) -> Entry:
         return self._replace(source_kind=source.kind, session=source.session, turn=source.turn) if source else self

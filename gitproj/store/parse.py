@@ -21,7 +21,7 @@ MAX_ENTRIES = 10_000
 UNKNOWN_TIME = "1970-01-01T00:00:00.000000Z"
 _KINDS = {folder: kind for kind, folder in FOLDERS.items() if kind != Kind.CLOSING}
 _ANY_NUMBER = range(10**9)
-_COMMENT = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*+"?)*+#(.*)')
+_COMMENT = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*+"?)*+#(?P<said>.*)')
 _FILLER = re.compile(rf"(?:{re.escape(FILLER_HEADING.rstrip())}|# [0-9a-f]{{8}} \.+)\r?")
 
 
@@ -204,7 +204,7 @@ def _comments(text: str) -> dict[int, str]:
     found = {}
     for number, line in enumerate(text.split("\n")):
         if "#" in line and not _FILLER.fullmatch(line) and (comment := _COMMENT.match(line)):
-            found[number] = comment[1]
+            found[number] = comment["said"]
     return found
 
 

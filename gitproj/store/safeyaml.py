@@ -29,6 +29,15 @@ class Item(NamedTuple):
     end: int
 
 
+class _Anchored(NamedTuple):
+    """A value, and what each alias of it counts toward the limits."""
+
+    value: Any
+    values: int
+    characters: int
+    height: int
+
+
 class YamlError(ValueError):
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line + 1}: {cause}")
@@ -37,8 +46,15 @@ class YamlError(ValueError):
 class _Builder:
     def __init__(self, stream: Iterator[Any]) -> None:
         self.stream = stream
-        self.anchors: dict[str, tuple[Any, int, int, int]] = {}
-        self.values = self.characters = self.aliased = self.deepest = self.last_line = 0
+        self.anchors: dict[str, _Anchored] = {}
+        # So far, with what aliases repeat.
+        self.values = 0
+        self.characters = 0
+        # The characters that aliases repeat.
+        self.aliased = 0
+        # The greatest depth within the value that is being built.
+        self.deepest = 0
+        self.last_line = 0
 
     def until(self, end: type) -> Iterator[Any]:
         while not issubclass(type(event := next(self.stream)), end):
@@ -46,26 +62,35 @@ class _Builder:
         if event.end_mark.index > event.start_mark.index:  # a closing bracket, not a change of indentation
             self.last_line = event.end_mark.line + 1
 
-    def build(self, event: Any, depth: int) -> Any:
-        line = event.start_mark.line
-        values, characters = self.values, self.characters
-        self.values += 1
-        value: Any
-        if isinstance(event, events.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise YamlError(line, f"*{event.anchor} names no anchor; put text that starts with * in quotes")
-            value, size, length, height = self.anchors[event.anchor]
-            self.values, self.characters, self.aliased = values + size, characters + length, self.aliased + length
-            depth += height
-            self.last_line = line + 1
-        self.deepest = max(self.deepest, depth)
+    def check_limits(self, line: int, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise YamlError(line, f"nested more than {MAX_DEPTH} deep")
         if self.values > MAX_VALUES or self.aliased > MAX_ALIASED_CHARACTERS:
             raise YamlError(line, "too many values, counting what its aliases repeat")
+
+    def alias(self, event: Any, depth: int) -> Any:
+        line = event.start_mark.line
+        if event.anchor not in self.anchors:
+            raise YamlError(line, f"*{event.anchor} names no anchor; put text that starts with * in quotes")
+        anchored = self.anchors[event.anchor]
+        self.values += anchored.values
+        self.characters += anchored.characters
+        self.aliased += anchored.characters
+        self.deepest = max(self.deepest, depth + anchored.height)
+        self.last_line = line + 1
+        self.check_limits(line, depth + anchored.height)
+        return anchored.value
+
+    def build(self, event: Any, depth: int) -> Any:
         if isinstance(event, events.AliasEvent):
-            return value
-        outer, self.deepest = self.deepest, depth
+            return self.alias(event, depth)
+        values_before = self.values
+        characters_before = self.characters
+        deepest_outside = self.deepest
+        self.values += 1
+        self.deepest = depth
+        self.check_limits(event.start_mark.line, depth)
+        value: Any
         if isinstance(event, events.ScalarEvent):
             value = self.scalar(event)
         elif isinstance(event, events.SequenceStartEvent):
@@ -73,14 +98,17 @@ class _Builder:
         else:
             value = self.mapping(depth + 1)
         if event.anchor:
-            self.anchors[event.anchor] = value, self.values - values, self.characters - characters, self.deepest - depth
-        self.deepest = max(outer, self.deepest)
+            self.anchors[event.anchor] = _Anchored(
+                value, self.values - values_before, self.characters - characters_before, self.deepest - depth
+            )
+        self.deepest = max(deepest_outside, self.deepest)
         return value
 
     def scalar(self, event: Any) -> str | None:
         text: str = event.value
         self.characters += len(text)
-        self.last_line = event.end_mark.line + bool(event.end_mark.column)
+        # A block scalar ends at the start of the line after its last.
+        self.last_line = event.end_mark.line + 1 if event.end_mark.column else event.end_mark.line
         if not event.style:
             return None if text in ("", "~", "null", "Null", "NULL") else Bare(text)
         return text.rstrip("\n") if event.style in "|>" else text
@@ -107,7 +135,7 @@ class _Builder:
 def tidy(text: str) -> str:
     """Spaces where a person typed what YAML never takes there: a tab to indent, or a no-break space after a key."""
     if "\t" in text:
-        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs.group()), text)
     return re.sub(r"(?m)^([ -]*+\w++:|[ ]*+-)\xa0", r"\1 ", text) if "\xa0" in text else text
 
 

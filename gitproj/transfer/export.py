@@ -50,8 +50,8 @@ def as_markdown(checkout: Checkout, memory: Memory) -> str:
     notes = memory.entries(Kind.NOTE)
     sections = {
         "Conventions": [note for note in notes if note.pinned],
-        "Decisions": memory.standing_decisions(),
-        "Open todos": memory.open_todos(),
+        "Decisions": memory.standing(Kind.DECISION),
+        "Open todos": memory.standing(Kind.TODO),
         "Notes": [note for note in notes if not note.pinned],
     }
     shown = {title: list(filter(_is_for_everyone, entries)) for title, entries in sections.items()}

@@ -11,7 +11,7 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved, accept, allow_verbatim, checked, lookup
 from gitproj.memory.revise import removal, revise
 from gitproj.memory.view import Memory, find
-from gitproj.store.entry import PRIORITIES, Entry, Kind
+from gitproj.store.entry import Entry, Kind
 
 
 class Unchanged(Enum):
@@ -52,8 +52,6 @@ def edit(
     given = {"text": text, "why": why, "pinned": pinned, "paths": paths, "in_progress": in_progress}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if priority is not UNCHANGED:
-        if priority is not None and priority not in PRIORITIES:
-            raise GitprojError(f"a priority is from {PRIORITIES[0]} to {PRIORITIES[-1]}, not {priority}")
         changes["priority"] = priority
     with checkout.writing() as memory:
         shown = _lookup(checkout, memory, ref)

@@ -81,19 +81,24 @@ def _links(ahead: str, name: str, before: str) -> Iterator[tuple[str, str]]:
     rest = ahead.lstrip(_CLOSERS).lstrip()
     is_setting = (name.isupper() and "_" in name) or (name.islower() and "_" in name.strip("_"))
     if sign := next((sign for sign in _ASSIGNMENTS if rest.startswith(sign)), None):
-        yield from _assigned(rest.removeprefix(sign), name, literal=sign not in ("=", ":-"), spaced=ahead[0] == " ")
+        yield from _assigned(
+            rest.removeprefix(sign), name, literal=sign not in ("=", ":-"), spaced=ahead.startswith(" ")
+        )
     elif rest.startswith("::"):
         return
     elif rest.startswith(":"):
-        yield from _labelled(rest[1:], firm=quoted or (is_setting and name.isupper() and ahead[0] == ":"))
-    elif before.endswith("<") or (before.endswith(":") and "<" in before.rpartition(" ")[2]):
+        yield from _labelled(rest[1:], firm=quoted or (is_setting and name.isupper() and ahead.startswith(":")))
+    elif before.endswith("<") or (before.endswith(":") and "<" in _last_word(before)):
         attributes, _, content = ahead.partition(">")
         if content and (attributes == "" or "=" in attributes):
             yield content.lstrip().removeprefix("<![CDATA["), Link.LABELLED if before[-2:] == " <" else Link.ASSIGNED
     elif (rest.startswith("|") and "|" in before) or (quoted and rest.startswith(">")):
         yield rest[1:], Link.LABELLED
     elif ahead.startswith("</"):
-        yield ahead.partition(">")[2].partition(">")[2], Link.LABELLED
+        # The value is in the next element: `<key>NAME</key><string>VALUE`.
+        _, _, next_element = ahead.partition(">")
+        _, _, content = next_element.partition(">")
+        yield content, Link.LABELLED
     elif ahead.startswith("(") or (quoted and rest.startswith(",")):
         if _is_quoted(rest[1:]):
             yield rest[1:], Link.LABELLED if before.rstrip("\"'").endswith("(") or not quoted else Link.NEAR
@@ -103,6 +108,16 @@ def _links(ahead: str, name: str, before: str) -> Iterator[tuple[str, str]]:
             yield rest, Link.LABELLED
         yield from _value_field(rest)
         yield from _in_prose(rest)
+
+
+def _up_to(text: str, stop: str) -> str:
+    start, _, _ = text.partition(stop)
+    return start
+
+
+def _last_word(text: str) -> str:
+    _, _, word = text.rpartition(" ")
+    return word
 
 
 def _is_quoted(rest: str) -> bool:
@@ -115,7 +130,7 @@ def _assigned(rest: str, name: str, *, literal: bool, spaced: bool) -> Iterator[
         yield rest, Link.ASSIGNED
     elif literal or not spaced:
         # After `PASSWORD=` and a space, the value may be empty and the next word anything.
-        if "=" not in rest.lstrip().partition(" ")[0].rstrip("="):
+        if "=" not in _up_to(rest.lstrip(), " ").rstrip("="):
             yield rest, Link.TOLD
     else:
         yield rest, Link.ASSIGNED if name.isupper() else Link.LABELLED
@@ -123,7 +138,7 @@ def _assigned(rest: str, name: str, *, literal: bool, spaced: bool) -> Iterator[
 
 def _labelled(rest: str, *, firm: bool) -> Iterator[tuple[str, str]]:
     if rest.startswith(("** ", "* ", "__ ", "` ")):
-        rest = rest.partition(" ")[2]
+        _, _, rest = rest.partition(" ")
     word, _, after = rest.lstrip().partition(" ")
     if word in ("|", "|-", ">", ">-", "```") or (word.startswith("```") and word[3:].isalpha()):
         yield after, Link.LABELLED
@@ -194,12 +209,12 @@ def value_at(text: str, start: int, link: str, *, in_query: bool = False) -> Ite
         rest = credentials
         link = Link.TOLD
     start += len(ahead) - len(rest)
-    content = rest.partition(quote)[0].rstrip() if quote else ""
-    if quote and (not content or (content[0] in " +" and not content[1:].replace(" ", "").isalnum())):
+    content = _up_to(rest, quote).rstrip() if quote else ""
+    if quote and (not content or (content.startswith((" ", "+")) and not content[1:].replace(" ", "").isalnum())):
         return  # the quote ends a string that the name is in: "password=" + typed
     if quote and quote in rest:
         yield Value(content, (start, start + len(content)), link, alone=True, quoted=True)
-    elif word := _bare(rest.partition(" ")[0], in_query=in_query):
+    elif word := _bare(_up_to(rest, " "), in_query=in_query):
         follows = rest[len(word) :].split(" ", 2)
         if quote and text.endswith(CUT):
             link = Link.NEAR  # the rest of the quotation is gone
@@ -217,15 +232,16 @@ def whole_span(text: str, value: Value) -> Span:
 
 def _bare(word: str, *, in_query: bool) -> str:
     for stop in ('"', "`", "</", "]]>", "\\n", "\\r"):
-        word = word.partition(stop)[0]
+        word, _, _ = word.partition(stop)
     # The next field of a query or a connection string is no part of the value.
     for separator in "&;,":
         value, _, more = word.partition(separator)
         field, equals, _ = more.partition("=")
         if (equals and len(field) > 1 and field.isidentifier()) or (in_query and separator == "&"):
             word = value
-    if word.count("'") == 1 and not word.partition("'")[2].isalnum():
-        word = word.partition("'")[0]
+    before_quote, _, after_quote = word.partition("'")
+    if word.count("'") == 1 and not after_quote.isalnum():
+        word = before_quote
     word = word.rstrip(".,;:\\|").removesuffix("**")
     unopened = "".join(closing for opening, closing in ("()", "[]", "{}") if opening not in word)
     return word.rstrip(unopened + ".,;")

@@ -51,7 +51,7 @@ def named_values(text: str) -> Iterator[Span]:
     done = 0
     previous = ""
     for match in re.finditer(_IDENTIFIER, text, re.ASCII):
-        name = match[0][-_MAX_NAME:]
+        name = match.group()[-_MAX_NAME:]
         if match.end() > done and _is_hinted(name.lower()) and (judge := _judge_for(name, previous)):
             before = text[max(match.start() - _MAX_NAME, 0) : match.start()]
             for value in values_after(text, match.end(), name, before):

@@ -61,18 +61,19 @@ def with_known_prefix(text: str) -> Iterator[Span]:
 def random_looking(text: str) -> Iterator[Span]:
     """Long random strings, unless what stands around them says that they are ids, digests or parts of a path."""
     public_until = 0
-    for run in re.finditer(_RUN, text):
-        start, end = run.span()
+    for match in re.finditer(_RUN, text):
+        start, end = match.span()
         if start < public_until:
             continue
+        run = match.group()
         before = text[max(start - _CONTEXT, 0) : start]
-        if run[0].startswith(_PUBLIC_STARTS) or before.endswith("base64,"):
+        if run.startswith(_PUBLIC_STARTS) or before.endswith("base64,"):
             continue
         if _opens_public_block(before):
             public_until = _block_end(text, start)
-        elif "/" in run[0] and not _is_base64(run[0], before):
-            yield from _in_url_path(run[0], start, before)
-        elif _is_random(run[0]) and not _is_labelled(run[0], before) and not _is_file_name(before, text[end : end + 7]):
+        elif "/" in run and not _is_base64(run, before):
+            yield from _in_url_path(run, start, before)
+        elif _is_random(run) and not _is_labelled(run, before) and not _is_file_name(before, text[end : end + 7]):
             yield start, end
 
 
@@ -122,7 +123,7 @@ def _is_base64(run: str, before: str) -> bool:
 
 
 def _in_url_path(run: str, start: int, before: str) -> Iterator[Span]:
-    url = before.rpartition(" ")[2]
+    _, _, url = before.rpartition(" ")
     if "://" not in url + run[:2]:
         return
     granting = False
@@ -136,15 +137,17 @@ def _in_url_path(run: str, start: int, before: str) -> Iterator[Span]:
 
 
 def _is_labelled(run: str, before: str) -> bool:
-    prefix = run.replace("_", "-").partition("-")[0]
+    prefix, _, _ = run.replace("_", "-").partition("-")
     if prefix.lower().rstrip("0123456789") in _ID_PREFIXES or before.endswith("h1:"):
         return True
-    clause = before[-40:].rpartition(". ")[2].rpartition(", ")[2]
+    _, _, sentence = before[-40:].rpartition(". ")
+    _, _, clause = sentence.rpartition(", ")
     label = [word for word in words(clause) if word not in ("is", "was", "key") and not word.isdigit()]
     return bool(label) and label[-1] in _LABELS
 
 
 def _is_file_name(before: str, after: str) -> bool:
     if before.endswith("\\"):
-        return ":\\" in before.rpartition(" ")[2]
+        _, _, path = before.rpartition(" ")
+        return ":\\" in path
     return after.startswith(".") and re.match(r"\.(?:[a-z][a-z0-9]{0,4}\b|…)", after) is not None

@@ -135,7 +135,8 @@ def _has_sign_and_digit(value: str) -> bool:
 
 
 def _is_address(value: str) -> bool:
-    host, _, domain = value.partition("@")[2].rpartition(".")
+    _, _, place = value.partition("@")
+    host, _, domain = place.rpartition(".")
     return bool(host) and host.islower() and domain.isalpha() and domain.islower()
 
 

@@ -26,9 +26,11 @@ def read(path: str, root: str, name: str | None = None) -> Batch:
 
 def _read_folder(folder: Path, root: str, name: str | None) -> Batch:
     if found := backlog.find(folder):
-        batch, taken = backlog.read(found), found.folder
+        batch = backlog.read(found)
+        taken = found.folder
     elif file := _tools_file(folder):
-        batch, taken = _read_file(file, root, name), file
+        batch = _read_file(file, root, name)
+        taken = file
     else:
         return markdown.read_folder(folder)
     if taken != folder and folder.resolve().name != ".beads":
@@ -78,11 +80,12 @@ def _read_file(path: Path, root: str, name: str | None) -> Batch:
 
 def _is_json_lines(path: Path, text: str) -> bool:
     """Whether it has a record of beads' to a line. Where the first line is broken, only the suffix can tell."""
-    first = re.search(r"\S.*", text)
+    found = re.search(r"\S.*", text)
+    first_line = found.group() if found else ""
     try:
-        value = json.loads(first[0] if first else "")
+        value = json.loads(first_line)
     except ValueError, RecursionError:
-        return path.suffix.lower() == ".jsonl" and not (first and first[0].strip() in ("{", "["))
+        return path.suffix.lower() == ".jsonl" and first_line.strip() not in ("{", "[")
     return beads.is_record(value)
 
 

@@ -59,7 +59,8 @@ def _source(record: dict[str, Any], name: str) -> Source | None:
 
 def _add_listed(batch: Batch, owner: str, section: str, value: Any) -> None:
     record = {"text": value} if isinstance(value, str) else value
-    text, at = text_of(record, "text"), time_of(record, "at")
+    text = text_of(record, "text")
+    at = time_of(record, "at")
     entry = Entry(batch.id_for(FORMAT, owner, section, at, texts.key(text)), _LISTS[section], at, text)
     entry = entry._replace(pinned=section == "conventions").tagged(_source(record, "source"))
     if entry.kind == Kind.TODO:

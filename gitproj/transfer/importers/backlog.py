@@ -119,7 +119,8 @@ def _created(document: Document) -> str:
 
 def add(batch: Batch, document: Document, folder: str, config: dict[str, Any]) -> None:
     """`folder` is the name of the one in the backlog that holds the document."""
-    fields, kind = document.fields, _kind_of(document, folder)
+    fields = document.fields
+    kind = _kind_of(document, folder)
     if folder in _LEFT_OUT:
         batch.skip(_LEFT_OUT[folder])
         if folder == "archive":

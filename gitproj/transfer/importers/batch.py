@@ -115,7 +115,8 @@ class Batch:
     @contextmanager
     def record(self, where: str | Path) -> Iterator[None]:
         """A ValueError in the block fails the import, naming this record."""
-        outer, self._where = self._where, str(where)
+        outer = self._where
+        self._where = str(where)
         try:
             yield
         except (ValueError, RecursionError) as error:
@@ -166,11 +167,11 @@ class Batch:
         places = {entries[at].ref: at for at in range(start, len(entries)) if entries[at].kind == Kind.DECISION}
         for old_ref, new_ref in self._successions:
             if old_ref in places and new_ref in places:
-                old, new = entries[places[old_ref]], entries[places[new_ref]]
+                old = entries[places[old_ref]]
+                new = entries[places[new_ref]]
                 # A proposal replaces nothing until it is accepted.
                 if new.withdrawn in ("", SUPERSEDED) and old.id not in new.replaced_ids:
-                    first, *others = *new.replaced_ids, old.id
-                    entries[places[new_ref]] = new._replace(replaces=first, also_replaces=tuple(others))
+                    entries[places[new_ref]] = new.replacing([old.id])
                     entries[places[old_ref]] = old._replace(withdrawn=old.withdrawn or SUPERSEDED)
         self._successions.clear()
 

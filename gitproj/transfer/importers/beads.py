@@ -66,7 +66,8 @@ def read(path: Path, records: list[Any], *, are_lines: bool) -> Batch:
     batch.whole = are_lines  # a listing has no comments
 
     def where(index: int) -> str:
-        return f"{path}: {'line' if are_lines else 'record'} {index + 1}"
+        unit = "line" if are_lines else "record"
+        return f"{path}: {unit} {index + 1}"
 
     def record_at(index: int) -> Any:
         return json.loads(records[index]) if are_lines else records[index]
@@ -121,7 +122,8 @@ def _why_not_kept(record: dict[str, Any], status: str, issue_type: str) -> str:
 
 def _add_issue(batch: Batch, ref: str, record: dict[str, Any]) -> None:
     entry_id = batch.id_for(FORMAT, ref)
-    status, issue_type = statuses.words(text_of(record, "status")), text_of(record, "issue_type").lower()
+    status = statuses.words(text_of(record, "status"))
+    issue_type = text_of(record, "issue_type").lower()
     if why := _why_not_kept(record, status, issue_type):
         batch.skip(why, ref)
         batch.gone.add(entry_id)

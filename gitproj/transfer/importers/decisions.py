@@ -47,7 +47,9 @@ class Record(NamedTuple):
                 if re.fullmatch(names, name) and (value := self.document.field(name)):
                     return value
         # A label starts its line, or follows another field on it.
-        labelled = re.compile(rf"(?im)(?:^[-*_#> \t]*+|{_NEXT_FIELD})(?:{names})[*_ \t]*+[:：](?:[*_]++(?=\s))?(.*)")
+        labelled = re.compile(
+            rf"(?im)(?:^[-*_#> \t]*+|{_NEXT_FIELD})(?:{names})[*_ \t]*+[:：](?:[*_]++(?=\s))?(?P<rest>.*)"
+        )
         for index, block in enumerate(self.blocks):
             if block.shape == Shape.HEADING and re.fullmatch(names, statuses.words(block.title).lstrip("0123456789 ")):
                 return self._below(index, first_paragraph)
@@ -55,7 +57,7 @@ class Record(NamedTuple):
             if text.startswith("|") and (cell := _cell(text, names)):
                 return cell
             if not text.startswith(("```", "~~~", "<!--")) and (line := labelled.search(text)):
-                value, *_ = re.split(rf"(?:{_NEXT_FIELD})\w+[*_]*:", line[1], maxsplit=1)
+                value, *_ = re.split(rf"(?:{_NEXT_FIELD})\w+[*_]*:", line["rest"], maxsplit=1)
                 return value.strip() or text[line.end() :].strip() or self._below(index, first_paragraph=True)
         return ""
 
@@ -81,8 +83,8 @@ class Record(NamedTuple):
         is_filed = self.is_whole_file and statuses.words(self.document.path.absolute().parent.name) in _FOLDERS
         is_called_so = bool(re.match(r"(?i)\W*(adr\b|adr\d|decision\W+\d|decision:)", self.title))
         is_marked = is_called_so or (is_filed and bool(self.number()))
-        has_status, has_decision = bool(self.field(_STATUS)), bool(self.field(_DECISION))
-        if has_decision:
+        has_status = bool(self.field(_STATUS))
+        if self.field(_DECISION):
             return has_status or is_marked or bool(self.field(_CONTEXT))
         return (has_status and (is_called_so or is_filed)) or (is_marked and is_filed)
 

@@ -29,7 +29,7 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").
 # What people type for a list item, and Markdown does not take for one.
 _LOOSE_BULLET = re.compile(r"^(\s*+)(?:[•–]\s*+|[-*+](?=\[\s?[xX]?\s?\](?![(\[:])))")
 _LONE_TAG = re.compile(r"\s*+</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>\s*+")
-_SUMMARY_TAG = re.compile(r"\s*+(?:<details[^<>]*+>\s*+)?<summary>(.*)</summary>\s*+")
+_SUMMARY_TAG = re.compile(r"\s*+(?:<details[^<>]*+>\s*+)?<summary>(?P<title>.*)</summary>\s*+")
 
 
 class Shape(StrEnum):
@@ -127,7 +127,7 @@ def _tidy(line: str) -> str:
     if _LONE_TAG.fullmatch(line):
         return ""
     if summary := _SUMMARY_TAG.fullmatch(line):
-        return f"###### {summary[1]}"
+        return f"###### {summary['title']}"
     return _LOOSE_BULLET.sub(r"\1- ", line.replace("\xa0", " "))
 
 
@@ -137,9 +137,10 @@ def headline(text: str) -> str:
     if len(line) <= MAX_HEADLINE:
         return line
     # A secret that was cut in two would no longer be recognised.
-    line = " ".join(redact(text)[0].split())
+    clean, _ = redact(text)
+    line = " ".join(clean.split())
     sentence = re.match(rf".{{20,{MAX_HEADLINE}}}?(?:[.!?](?= )|[。！？])", line)
-    return sentence[0] if sentence else texts.cut(line, MAX_HEADLINE)
+    return sentence.group() if sentence else texts.cut(line, MAX_HEADLINE)
 
 
 def date_or_skip(batch: Batch, typed: str) -> str:

@@ -26,7 +26,9 @@ _GENERAL = re.compile(r"((general|project|other) )?(notes|rules|conventions|guid
 _FORBIDS = re.compile(r"\b(never|not|don t|avoid|forbidden)\b")
 _PERSONAL = re.compile(r"(the )?user( s)?( (preferences|profile))?|about (me|the user)|(personal|my)( \w+)?")
 _POINTER = re.compile(r"\[[^\]]*\]\((?!\w+:)[^)]*\.md\)")
-_PRIORITY_TAG = re.compile(r"(?i)^\W*(P[0-4]|urgent|critical)[*_]*[:\])]|[(\[](P[0-4]|urgent|critical|high|low)[)\]]")
+_PRIORITY_TAG = re.compile(
+    r"(?i)^\W*(?P<leading>P[0-4]|urgent|critical)[*_]*[:\])]|[(\[](?P<bracketed>P[0-4]|urgent|critical|high|low)[)\]]"
+)
 
 
 def kind_named(heading: str) -> Kind | None:
@@ -128,7 +130,8 @@ def _items(batch: Batch, document: Document, blocks: list[Block], kind: Kind) ->
     is_bare_list = kind == Kind.TODO and all(block.shape != Shape.ITEM for block in blocks)
     index = 0
     while index < len(blocks):
-        block, end = blocks[index], index + 1
+        block = blocks[index]
+        end = index + 1
         section = tuple(headings.values())
         if block.shape == Shape.COMMENT:
             batch.skip("is a comment", where=document.where(block.start))
@@ -166,7 +169,7 @@ def _heading_words(heading: str) -> str:
 
 def _priority(item: Item) -> int | None:
     if tag := _PRIORITY_TAG.search(item.text):
-        return statuses.priority(tag[1] or tag[2])
+        return statuses.priority(tag["leading"] or tag["bracketed"])
     parts = (part for heading in item.section for part in reversed(re.split(r"[:(—–]| - ", heading)))
     return _innermost(statuses.priority(part) for part in parts if not part.strip(") ").isdecimal())
 
@@ -197,7 +200,8 @@ def _add_statement(batch: Batch, item: Item, base: Entry) -> None:
     prefix = f"{' › '.join(telling)}: " if telling else ""
     whole = paragraphs(item.text, item.details)
     if len(whole) <= MAX_HEADLINE and item.details and base.kind != Kind.DECISION:
-        text, description = whole, ""
+        text = whole
+        description = ""
     else:
         text = headline(item.text)
         description = item.details if text == " ".join(item.text.split()) else whole

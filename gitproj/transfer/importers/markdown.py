@@ -74,11 +74,12 @@ def _headline(document: Document) -> str:
     if summary := document.field("description", "summary"):
         return headline(summary)
     content = [block for block in document.blocks if block.shape not in (Shape.HEADING, Shape.COMMENT)]
-    lead = headline(document.text(content[0])) if content else ""
+    first = next(iter(content), None)
+    lead = headline(document.text(first)) if first else ""
     if not (title := document.title):
         return lead or document.field("name")
     is_subject = len(title.split()) <= _SUBJECT_WORDS or len(content) == 1
-    if content and content[0].shape == Shape.PARAGRAPH and is_subject and len(document.text(content[0])) <= _MAX_LEAD:
+    if first and first.shape == Shape.PARAGRAPH and is_subject and len(document.text(first)) <= _MAX_LEAD:
         return f"{title}: {lead}"
     return headline(title)
 
@@ -123,15 +124,16 @@ def _add(batch: Batch, document: Document) -> str:
 
 
 def _add_file(batch: Batch, document: Document) -> str:
-    entries, skipped = len(batch.entries), len(batch.skipped)
+    entries_before = len(batch.entries)
+    skipped_before = len(batch.skipped)
     with batch.record(document.path):
         format_name = _add(batch, document)
-        if len(batch.entries) == entries and len(batch.skipped) == skipped:
+        if len(batch.entries) == entries_before and len(batch.skipped) == skipped_before:
             batch.skip("has no text")
     whole = document.body.strip() or document.field("description", "title")
     note = Entry(batch.id_for(FORMAT, document.path.name, texts.key(whole)), Kind.NOTE, "", whole)
     former = WholeFileNote(note.id, text_print(note))
-    batch.whole_file_notes |= {entry.id: former for entry in batch.entries[entries:]}
+    batch.whole_file_notes |= {entry.id: former for entry in batch.entries[entries_before:]}
     return format_name
 
 

@@ -70,7 +70,7 @@ class _Plan:
         for entry in batch.entries:
             if entry.kind != Kind.CLOSING:
                 self._consider(entry)
-        gone = [todo for todo in memory.open_todos() if todo.id in batch.gone and todo.id not in self._seen]
+        gone = [todo for todo in memory.standing(Kind.TODO) if todo.id in batch.gone and todo.id not in self._seen]
         for closing in (*batch.entries, *(closing_of(todo, "") for todo in gone)):
             if closing.kind == Kind.CLOSING and closing.closes not in self._left_out:
                 self._consider_closing(closing)
@@ -130,13 +130,9 @@ class _Plan:
         """The ledger lists an entry before its file is written, so it cannot tell: that write may have failed."""
         return bool(self.checkout.records.fingerprints_of(entry.id)) or entry.id in self._ever_removed
 
-    def _was_written_here(self, entry: Entry) -> bool:
-        checkout = self.checkout
-        return is_written_here(checkout, entry)
-
     def _without_borrowed_verbatim(self, entry: Entry) -> Entry:
         """Anyone can write `verbatim` into an export. It counts only for the very words that this project has held."""
-        if entry.verbatim and not self._was_written_here(entry):
+        if entry.verbatim and not is_written_here(self.checkout, entry):
             entry, secrets = entry._replace(verbatim=False).redacted()
             self.secrets += secrets
         return entry

@@ -75,6 +75,7 @@ def withdrawn(status: str) -> str:
     # "Supersedes X" names another decision, in whose title any word may be.
     steps = [step for step in steps if step and not re.match(r"(super[sc]edes|replaces|amends|partially) ", step)]
     verdicts = [verdict for step in steps if (verdict := _VERDICT.match(step.lstrip("0123456789 ")))]
-    if verdict := verdicts[-1] if verdicts else _VERDICT.search(" ".join(steps)):
-        return against(verdict[0])
+    verdict = verdicts[-1] if verdicts else _VERDICT.search(" ".join(steps))
+    if verdict:
+        return against(verdict.group())
     return texts.cut(steps[0], _STATUS_CHARACTERS) if steps else ""
