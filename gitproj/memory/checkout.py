@@ -12,6 +12,7 @@ from gitproj import clock, text
 from gitproj.errors import GitError, GitprojError, StateError
 from gitproj.git import worktrees
 from gitproj.git.repo import Head
+from gitproj.light_typing import NamedTuple
 from gitproj.memory import intake, rows, turn_words
 from gitproj.memory.indexing import Indexer
 from gitproj.memory.location import Location
@@ -28,6 +29,16 @@ from gitproj.store.render import File
 # An assistant is waiting during these. What is not done by then is left for later.
 HURRIED_GIT_SECONDS = 2.0
 GLANCE_SECONDS = 0.6
+# SQLite uses the partial index on these only for a query that repeats its condition.
+_OWN_FAULTY_FILES = "files WHERE place = '' AND (problem != '' OR secrets)"
+
+
+class Drop(NamedTuple):
+    """A log file that leaves `log/`."""
+
+    name: str
+    lines: list[Entry]
+    private: bool
 
 
 class Change:
@@ -38,8 +49,7 @@ class Change:
         self.removes: list[str] = []
         # Entries that are made in this checkout by this step.
         self.made: list[Entry] = []
-        # Log files that leave `log/`, with their lines and whether they were private.
-        self.drops: list[tuple[list[Entry], bool]] = []
+        self.drops: list[Drop] = []
 
     def add(self, file: File) -> Entry:
         self.writes.append(file)
@@ -75,6 +85,16 @@ class Checkout(Location):
         other.for_assistant = self.for_assistant
         other.git.deadline = self.git.deadline
         return other
+
+    def siblings(self, keys: Iterable[str]) -> list[Checkout]:
+        """The other checkouts among `keys` that still have a `.ankita/`, and still belong to this repository."""
+        found = []
+        for key in sorted(set(keys) - {self.key}):
+            other = self.sibling(key)
+            same_clone = self.repo and other.repo and other.repo.common_dir == self.repo.common_dir
+            if same_clone and os.path.isdir(other.store.path):
+                found.append(other)
+        return found
 
     def owner_of(self, entry: Entry) -> Checkout:
         """The checkout whose files hold an entry of this one's view."""
@@ -112,20 +132,35 @@ class Checkout(Location):
         self._refresh(thorough=True)
         return self.indexed(folder.ALL_FOLDERS)
 
+    def visible(self, memory: Memory) -> Memory:
+        """What of `memory` whoever asks may be shown: for an assistant, nothing that is held back."""
+        return memory.without_held() if self.for_assistant else memory
+
+    def tracked_under(self, path: str) -> set[str]:
+        """As `index.tracked`. Reading a large index is slow, so the answer is kept until git's index changes."""
+        if not self.repo:
+            return set()
+        memo = f"tracked {path} {self.key}"
+        stamp = self.index.stamp()
+        last_stamp, names = self.records.memo(memo) or (None, [])
+        if last_stamp != stamp:
+            names = sorted(self.index.tracked(path))
+            with suppress(StateError):
+                self.records.save_memo(memo, (stamp, names))
+        return set(names)
+
     def indexed(self, folders: Iterable[str]) -> Memory:
         """What these folders held when the index last looked."""
         index = self.memory_index
         condition = "place = '' AND file > ?1 || '/' AND file < ?1 || '0' ORDER BY file, key"
         scan = Scan([entry for name in folders for entry in rows.select(index, condition, name).values()])
         scan.problems = self.problems()
-        scan.with_secrets = set(
-            index.column("SELECT name FROM files WHERE place = '' AND (problem != '' OR secrets) AND secrets")
-        )
+        scan.with_secrets = set(index.column(f"SELECT name FROM {_OWN_FAULTY_FILES} AND secrets"))
         return Memory(scan, self.undone_ids())
 
     def problems(self) -> dict[str, str]:
         """Why each file or folder that cannot be read cannot, by name."""
-        sql = "SELECT name, problem FROM files WHERE place = '' AND (problem != '' OR secrets) AND problem != ''"
+        sql = f"SELECT name, problem FROM {_OWN_FAULTY_FILES} AND problem != ''"
         return self.indexer.own.problems | dict(self.memory_index.rows(sql))
 
     def described_problems(self) -> list[str]:
@@ -191,7 +226,7 @@ class Checkout(Location):
         """
         written = {file.name for file in change.writes}
         removes = [name for name in change.removes if name not in written]
-        dropped = [lines[0].file for lines, _ in change.drops]
+        dropped = [drop.name for drop in change.drops]
         entries = [entry for file in change.writes for entry in file.entries]
         # Rewriting a stranger's file does not make its entries this user's.
         held = {entry.id for entry in entries if self._is_held(entry)}
@@ -211,8 +246,8 @@ class Checkout(Location):
                 self.copies.forget(self.key, removes + dropped)
                 self.records.accept(own)
                 self.records.note_activity(self.key, change.made)
-                for lines, private in change.drops:
-                    self.copies.drop(self.key, lines, private)
+                for drop in change.drops:
+                    self.copies.drop(self.key, drop.lines, drop.private)
                 if also_record:
                     also_record()
         except StateError:

@@ -36,7 +36,7 @@ def _up_to(checkout: Checkout, head: str) -> _ByCommit:
     last_head, by_commit = checkout.records.memo(memo) or ("", {})
     if last_head == head:
         return dict(by_commit)
-    if not checkout.index.tracked("format.yaml"):
+    if not checkout.tracked_under("format.yaml"):
         return {}
     if has_commit(checkout.git, last_head):
         abandoned = trees.commits_only_in(checkout.git, last_head, [head])

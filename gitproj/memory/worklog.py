@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from gitproj.errors import GitError, StateError
+from gitproj.errors import GitError
 from gitproj.memory import loghistory
-from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.checkout import Change, Checkout, Drop
 from gitproj.memory.view import LOG_LINES, Memory, oldest_first
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import is_generated, log_file
 
 
-def overflow(memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> list[list[Entry]]:
-    """Of the files `among`, those that hold none of the newest `lines`."""
+def overflow(memory: Memory, lines: Iterable[Entry], among: Iterable[str]) -> dict[str, list[Entry]]:
+    """Of the files `among`, those that hold none of the newest `lines`, with their own lines."""
     newest = {line.id for line in oldest_first(lines)[-LOG_LINES:]}
     if len(newest) < LOG_LINES:
-        return []
-    files = (memory.by_file[name] for name in among if name in memory.by_file)
-    return [in_file for in_file in files if newest.isdisjoint(line.id for line in in_file)]
+        return {}
+    files = {name: memory.by_file[name] for name in among if name in memory.by_file}
+    return {name: in_file for name, in_file in files.items() if newest.isdisjoint(line.id for line in in_file)}
 
 
 def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
@@ -27,10 +27,10 @@ def drop_private(checkout: Checkout, memory: Memory, change: Change) -> None:
     if len(lines) > LOG_LINES:
         with suppress(GitError):
             private = {line.file for line in stored.values()} - tracked_files(checkout) - set(change.removes)
-            for old in overflow(memory, lines.values(), private):
+            for name, old_lines in overflow(memory, lines.values(), private).items():
                 # A file that a person touched stays: no commit would keep their comments.
-                if is_generated(checkout.file(memory, old[0].file)):
-                    change.drops.append((old, True))
+                if is_generated(checkout.file(memory, name)):
+                    change.drops.append(Drop(name, old_lines, private=True))
 
 
 def keep_bound(checkout: Checkout) -> None:
@@ -41,17 +41,8 @@ def keep_bound(checkout: Checkout) -> None:
 
 
 def tracked_files(checkout: Checkout) -> set[str]:
-    """The log files in git's index. Reading a large index is slow, so the answer is kept until the index changes."""
-    if not checkout.repo:
-        return set()
-    memo = f"tracked {checkout.key}"
-    stamp = checkout.index.stamp()
-    last_stamp, names = checkout.records.memo(memo) or (None, [])
-    if last_stamp != stamp:
-        names = sorted(checkout.index.tracked("log"))
-        with suppress(StateError):
-            checkout.records.save_memo(memo, (stamp, names))
-    return set(names)
+    """The log files in git's index."""
+    return checkout.tracked_under("log")
 
 
 def refill(checkout: Checkout) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 
 from gitproj.git import objects, trees
 from gitproj.memory import worklog
-from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.checkout import Change, Checkout, Drop
 from gitproj.memory.trust import trunk_tips
 from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind
@@ -95,11 +95,12 @@ class Folding:
         change.writes = folded(lines.values())
         return change
 
-    def past_the_bound(self, due: Collection[Entry]) -> list[list[Entry]]:
-        """The lines of each file that leaves. Only published lines push published ones out.
+    def past_the_bound(self, due: Collection[Entry]) -> list[Drop]:
+        """The files that leave. Only published lines push published ones out.
 
         A file leaves only once it is merged. Sooner, a squash would take its lines out of history.
         """
         published = [line for line in self._memory.by_kind[Kind.WORKLOG].values() if line.file in self._tracked]
         committed = self._settled - self._unmerged - self._checkout.index.differing_from(self._checkout.head().commit)
-        return worklog.overflow(self._memory, [*published, *due], committed)
+        leaving = worklog.overflow(self._memory, [*published, *due], committed)
+        return [Drop(name, lines, private=False) for name, lines in leaving.items()]

@@ -20,7 +20,6 @@ from gitproj.transfer.export import markdown_sections
 PRIVATE = "private"
 STAGED = "staged"
 UNPUSHED = "unpushed"
-PUSHED = "pushed"
 # Where a push is not about to happen, more old log files than this are counted and not read.
 _MOST_OLD_LOGS = 50
 
@@ -88,18 +87,6 @@ def _unpushed_steps(checkout: Checkout, remote: Remote | None, *, may_ask: bool 
             answer = remotes.ask(checkout.git, remote.name, (step.commit for step in steps))
             return history.steps(checkout.git, checkout.index.prefix, [tip, "--not", *there, *answer])
     return steps
-
-
-def file_states(checkout: Checkout) -> dict[str, str]:
-    """The state of each tracked file. All others are private."""
-    if not checkout.repo:
-        return {}
-    index = checkout.index
-    head = checkout.head()
-    steps = _unpushed_steps(checkout, Remotes(checkout.git).destination(head.branch))
-    states = dict.fromkeys(index.tracked(), PUSHED)
-    states |= dict.fromkeys({step.name for step in steps} & states.keys(), UNPUSHED)
-    return states | dict.fromkeys(index.differing_from(head.commit) & states.keys(), STAGED)
 
 
 def readable(memory: Memory, entries: Iterable[Entry]) -> list[Entry]:

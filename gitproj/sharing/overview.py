@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitproj import clock
@@ -84,8 +83,7 @@ def by_session(entries: Iterable[Entry]) -> dict[str, dict[str, list[Entry]]]:
 
 def sessions(checkout: Checkout, memory: Memory) -> list[SessionSummary]:
     """Every session that wrote here, oldest first by its latest entry."""
-    if checkout.for_assistant:
-        memory = memory.without_held()
+    memory = checkout.visible(memory)
     return summaries(checkout, with_requests(checkout, readable(memory, worklog.everything(checkout, memory))))
 
 
@@ -124,7 +122,7 @@ def overview(project: Registered) -> Overview:
     waiting: set[str] = set()
     stamps: dict[str, str] = {}
     try:
-        worktrees = _worktrees(root)
+        worktrees = root.siblings(root.records.checkouts_active_since(""))
         for checkout in (root, *worktrees):
             memory = checkout.load()
             opened.update(todo.id for todo in memory.standing(Kind.TODO))
@@ -143,17 +141,6 @@ def overview(project: Registered) -> Overview:
         activity=_by_day(written),
         worktrees=len(worktrees),
     )
-
-
-def _worktrees(root: Checkout) -> list[Checkout]:
-    """The linked worktrees that something was recorded in, and that are still there."""
-    others = [root.sibling(key) for key in root.records.checkouts_active_since("") if key != root.key]
-    common_dir = root.repo and root.repo.common_dir
-    return [
-        other
-        for other in others
-        if Path(other.store.path).is_dir() and other.repo and other.repo.common_dir == common_dir
-    ]
 
 
 def _by_day(stamps: Iterable[str]) -> tuple[int, ...]:

@@ -177,8 +177,7 @@ def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: boo
     folding = Folding(checkout, memory, tracked, settled)
     lines = [entry for entry in due if entry.kind == Kind.WORKLOG]
     change = folding.fold(lines, hidden)
-    leaving = folding.past_the_bound(lines)
-    change.drops = [(old_lines, False) for old_lines in leaving]
+    change.drops = folding.past_the_bound(lines)
     change.writes += records
     added = ({entry.file for entry in due} - set(change.removes)) | {file.name for file in change.writes}
     change.writes += folding.left_private
@@ -187,14 +186,14 @@ def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: boo
     if added:
         checkout.store.add_fixed_files()
         added |= FIXED_FILES.keys() - tracked
-    removed = tracked.intersection(change.removes) | {old_lines[0].file for old_lines in leaving}
+    removed = tracked.intersection(change.removes) | {drop.name for drop in change.drops}
     index.stage(sorted(added | revised | removed))
 
     asked_for = {entry.file for entry in wanted} | edited
     asked_for |= (memory.scan.with_secrets | memory.scan.problems.keys()) - tracked
     return Published(
         entries=[entry for entry in due if entry.id not in moved] + [e for file in records for e in file.entries],
-        revised=len(revised) + len(leaving),
+        revised=len(revised) + len(change.drops),
         elsewhere=len(waiting.elsewhere),
         refused=_refusals(checkout, memory, asked_for),
     )

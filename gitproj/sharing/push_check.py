@@ -67,7 +67,7 @@ def _taken_back(checkout: Checkout, files: list[Committed], tips: list[str]) -> 
     found = [(version, e, fate) for version, e, fate in found if (e.kind, fate) != (Kind.CLOSING, Fate.REMOVED)]
     if not found:
         return
-    rewritable = set(checkout.git.text("rev-list", *tips, "--not", "--remotes").split())
+    rewritable = history.commit_ids(checkout.git, [*tips, "--not", "--remotes"])
     for wanted, sends in _SENDS.items():
         if ids := {entry.id for version, entry, fate in found if fate == wanted and version.commit in rewritable}:
             yield (

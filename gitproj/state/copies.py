@@ -88,10 +88,6 @@ class Copies:
     def dropped(self) -> list[Entry]:
         return [unpack(json.loads(entry)) for entry in self._db.column("SELECT entry FROM dropped")]
 
-    def dropped_line(self, entry_id: str) -> Entry | None:
-        entry = self._db.value("SELECT entry FROM dropped WHERE id = ?", entry_id)
-        return unpack(json.loads(entry)) if entry else None
-
     def dropped_stamps(self, since: str) -> list[str]:
         return self._db.column("SELECT at FROM dropped WHERE at > ? AND id NOT IN (SELECT id FROM undone)", since)
 

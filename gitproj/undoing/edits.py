@@ -80,12 +80,8 @@ def _newly_redacted(old: Entry, new: Entry) -> tuple[Entry, int]:
     return new._replace(text=text, why=why, verbatim=(text, why) != (clean.text, clean.why)), secrets if changed else 0
 
 
-def _visible(checkout: Checkout, memory: Memory) -> Memory:
-    return memory.without_held() if checkout.for_assistant else memory
-
-
 def _lookup(checkout: Checkout, memory: Memory, ref: str) -> Entry:
-    return lookup(_visible(checkout, memory), ref)
+    return lookup(checkout.visible(memory), ref)
 
 
 def keep(checkout: Checkout, ref: str) -> Saved:
@@ -120,7 +116,7 @@ def remove(checkout: Checkout, ref: str) -> Entry:
 def remove_turn(checkout: Checkout, session: str, turn: str) -> None:
     """Erase what was asked and answered in a turn, and remove its log line if it has one."""
     with checkout.writing() as memory:
-        lines = worklog.whole_log(checkout, _visible(checkout, memory))
+        lines = worklog.whole_log(checkout, checkout.visible(memory))
         _remove(checkout, memory, [line for line in lines if (line.session, line.turn) == (session, turn)])
         checkout.turns.remove(session, turn)
 

@@ -4,6 +4,7 @@ An entry is safe while this version of it is in a checkout, or at the tip of a l
 have gone on purpose, which the ledger or a commit tells. Each test is dearer than the last, and sees only what is left.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from gitproj import clock
 from gitproj.errors import BadFile, StateError
-from gitproj.git import trees
+from gitproj.git import history, trees
 from gitproj.git.trees import Blob, Commit, Tips
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
@@ -140,7 +141,7 @@ def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str
     # No commit that existed before an entry did can say anything about it.
     oldest = min(doubtful, key=lambda missing: missing.entry.at).entry.commit
     start = oldest if all(missing.entry.commit for missing in doubtful) else checkout.project.anchor
-    bound = [f"^{start}"] if re.fullmatch("[0-9a-f]{12,64}", start) else []
+    bound = history.after(start)
     folders = sorted({FOLDERS[missing.entry.kind] for missing in doubtful})
     commits = trees.commits(checkout.git, checkout.index.prefix, revisions + bound, folders)
     in_blob = _read(checkout, (blob for commit in commits for blob in commit.before + commit.after), doubtful)
@@ -189,7 +190,8 @@ class Search:
 
     def _unmatched_copies(self) -> list[Copy]:
         """Of this checkout's copies, and those of worktrees that are gone, the ones that are not in the work tree."""
-        checkout, copies = self._checkout, self._source.copies.all()
+        checkout = self._checkout
+        copies = self._source.copies.all()
         root = self._source.project.root
         keys = {key for key in {copy.checkout for copy in copies} if not Path(key or root).is_dir()}
         keys.add(self._source.key)
@@ -199,13 +201,14 @@ class Search:
             for copy in copies
             if copy.checkout in keys
             and copy.name not in unreadable
-            and copy.name.partition("/")[0] not in unreadable
+            and os.path.dirname(copy.name) not in unreadable
             and not _is_in(checkout.store, copy)
         ]
 
     def _files_at(self, tips: Tips, names: set[str]) -> set[Blob]:
         """Those with one of these names, and all others that are not in the work tree."""
-        git, prefix = self._checkout.git, self._checkout.index.prefix
+        git = self._checkout.git
+        prefix = self._checkout.index.prefix
         base = self._checkout.head().commit or tips.local[0]
         at_base = {
             blob
@@ -234,7 +237,8 @@ class Search:
         """The entries of these copies that the work tree lacks, unless they were undone, removed or edited here."""
         if not copies:
             return []
-        checkout, memory = self._checkout, self._memory
+        checkout = self._checkout
+        memory = self._memory
         parsed = {copy: blobs.entries_in(copy.name, copy.data) for copy in copies}
         ids = {entry.id for in_file in parsed.values() for entry in in_file}
         present = _holdings(entry for entry in memory.scan.entries if entry.id in ids)

@@ -1,7 +1,5 @@
 """Where an undone session's entries are beyond this checkout: in other worktrees, on other branches, on a remote."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from gitproj.git.history import UNPUSHED
@@ -16,17 +14,6 @@ class Exposure(NamedTuple):
     public: set[str]
     # The others that commits of this branch hold.
     unpushed: set[str]
-
-
-def worktrees(asking: Checkout, keys: Iterable[str]) -> list[Checkout]:
-    """The other checkouts among `keys` that still exist, and still belong to this repository."""
-    found = []
-    for key in sorted(set(keys) - {asking.key}):
-        other = asking.sibling(key)
-        same_clone = asking.repo and other.repo and other.repo.common_dir == asking.repo.common_dir
-        if same_clone and Path(other.store.path).is_dir():
-            found.append(other)
-    return found
 
 
 def exposure(checkout: Checkout, ids: set[str]) -> Exposure:
@@ -48,6 +35,6 @@ def taken_over_elsewhere(asking: Checkout, ids: set[str], loaded: set[str]) -> s
 
     committed = scrub.in_commits(asking, ["--branches", "--remotes", "--not", "HEAD"], ids, is_takeover)
     entries = [entry for _, file in committed for entry in file.entries]
-    for other in worktrees(asking, asking.undos.all_checkouts() - loaded) if ids else ():
+    for other in asking.siblings(asking.undos.all_checkouts() - loaded) if ids else ():
         entries += other.load().without_held().everything()
     return {entry.closes or entry.id for entry in entries if is_takeover(entry)}

@@ -11,7 +11,6 @@ from gitproj.state.undos import Place
 from gitproj.store.entry import Entry
 from gitproj.store.parse import parse_file
 from gitproj.store.render import entry_file
-from gitproj.undoing import places
 from gitproj.undoing.plan import Undone
 
 
@@ -21,7 +20,7 @@ def redo(asking: Checkout) -> Undone:
     if not (last := asking.undos.last(asking.key)):
         raise GitprojError("there is nothing to redo", "`gitproj redo` puts back what `gitproj undo` took here")
     ids = asking.undos.undone_ids(last.number)
-    others = {other.key: other for other in places.worktrees(asking, (one.checkout for one in last.record.places))}
+    others = {other.key: other for other in asking.siblings(one.checkout for one in last.record.places)}
     # The entries of a worktree that is gone come back here. Every place is checked before any is changed.
     work = [(others.get(place.checkout, asking), place) for place in last.record.places]
     work = [(checkout, _fitted(checkout, place, ids)) for checkout, place in work]

@@ -69,7 +69,7 @@ def _finish_interrupted(asking: Checkout) -> Undone | None:
     last = asking.undos.last(asking.key)
     if not last or last.finished:
         return None
-    others = places.worktrees(asking, (place.checkout for place in last.record.places))
+    others = asking.siblings(place.checkout for place in last.record.places)
     with ExitStack() as locks:
         opened = [locks.enter_context(_open(checkout, lock=True)) for checkout in (asking, *others)]
         exposures = [places.exposure(checkout, asking.undos.undone_ids(last.number)) for checkout, _ in opened]
@@ -103,7 +103,7 @@ def _undo(asking: Checkout, asked: Asked, *, dry_run: bool) -> Undone:
         if not (target := choose(asking, here.memory, entries, asked)):
             return Undone()
         opened = [here]
-        for other in places.worktrees(asking, asking.undos.checkouts_of(target.session)):
+        for other in asking.siblings(asking.undos.checkouts_of(target.session)):
             if not dry_run:
                 _write_waiting_turns(other)
             opened.append(locks.enter_context(_open(other, lock=not dry_run)))
