@@ -118,7 +118,7 @@ def test_a_kill_at_every_step(tmp_path_factory, work, repo, name):
             repo.project.redo()
             assert outcome(repo) == before
         repo.project.stage()
-        assert "tmp" not in repo.git("ls-files")
+        assert "gitproj-tmp" not in repo.git("ls-files")
     assert outcomes == outcomes[-1:] * len(outcomes)
     assert (outcomes[-1] == before) == (name == "redo")
 
