@@ -9,8 +9,8 @@ from gitproj.memory import entries, steps
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, detect
 from gitproj.memory.requests import with_requests
-from gitproj.memory.turn import TurnResult
-from gitproj.memory.view import oldest_first
+from gitproj.memory.rules import oldest_first
+from gitproj.memory.turns.turn import TurnResult
 from gitproj.recall import context, search, why
 from gitproj.recall.why import Why
 from gitproj.serve.given_turn import maintain

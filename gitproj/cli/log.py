@@ -15,7 +15,7 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import in_project
 from gitproj.memory.excerpts import start_of
 from gitproj.memory.requests import with_requests
-from gitproj.memory.view import LOG_LINES, oldest_first
+from gitproj.memory.rules import LOG_LINES, oldest_first
 from gitproj.recall.history import known_sessions
 from gitproj.recall.search import all_lines
 from gitproj.store.entry import Entry

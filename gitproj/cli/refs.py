@@ -10,7 +10,7 @@ from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.memory import steps
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.recall.search import lookup
 from gitproj.store.entry import Entry, Kind
 

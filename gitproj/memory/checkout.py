@@ -13,12 +13,13 @@ from gitproj.errors import GitError, GitprojError, StateError
 from gitproj.git import worktrees
 from gitproj.git.repo import Head
 from gitproj.light_typing import NamedTuple
-from gitproj.memory import intake, rows, turn_words
-from gitproj.memory.indexing import Indexer
+from gitproj.memory import intake
+from gitproj.memory.index import rows, turn_words
+from gitproj.memory.index.indexer import Indexer
 from gitproj.memory.location import Location
-from gitproj.memory.query import View
+from gitproj.memory.rules import Memory, Scan
 from gitproj.memory.trust import proof_of, reconsider
-from gitproj.memory.view import Memory, Scan
+from gitproj.memory.view import View
 from gitproj.state.index import AMONG
 from gitproj.state.registry import Registered
 from gitproj.store import folder

@@ -9,9 +9,9 @@ from gitproj.errors import GitprojError
 from gitproj.light_typing import NamedTuple
 from gitproj.memory import intake
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.query import View
 from gitproj.memory.revise import removal, revise
-from gitproj.memory.view import Memory, find
+from gitproj.memory.rules import Memory, find
+from gitproj.memory.view import View
 from gitproj.store.entry import PRIORITIES, Entry, Kind, Source
 from gitproj.store.render import entry_file
 

@@ -6,11 +6,10 @@ from contextlib import suppress
 from gitproj import text
 from gitproj.errors import StateError
 from gitproj.git import worktrees
-from gitproj.memory import rows
+from gitproj.memory.index import rows
 from gitproj.memory.location import Location
-from gitproj.memory.rows import Origin
 from gitproj.memory.trust import proof_of
-from gitproj.state.index import AMONG
+from gitproj.state.index import AMONG, Origin
 from gitproj.store import folder
 from gitproj.store.entry import Entry
 from gitproj.store.render import File

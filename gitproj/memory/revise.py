@@ -6,7 +6,7 @@ from functools import partial
 from gitproj.git import history
 from gitproj.memory import scrub
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import MAX_FILE_BYTES, File
 

@@ -9,7 +9,7 @@ from gitproj.git import history
 from gitproj.git.history import Version
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.folder import is_entry_file
 from gitproj.store.render import MAX_FILE_BYTES, File, entry_file

@@ -7,7 +7,7 @@ from enum import StrEnum
 from gitproj import text
 from gitproj.errors import StateError
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.store.entry import Entry, fingerprint
 
 

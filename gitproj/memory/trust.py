@@ -8,8 +8,8 @@ from gitproj.git import objects
 from gitproj.git.repo import TEAM_REMOTES, Repo, trusted_tips
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.location import Location
-from gitproj.memory.rows import Origin
 from gitproj.state import settings
+from gitproj.state.index import Origin
 from gitproj.store import stamps
 from gitproj.store.entry import Entry, derived_id, fingerprint, seal
 from gitproj.store.render import MAX_FILE_BYTES

@@ -6,7 +6,7 @@ from contextlib import suppress
 from gitproj.errors import GitError
 from gitproj.memory import loghistory
 from gitproj.memory.checkout import Change, Checkout, Drop
-from gitproj.memory.view import LOG_LINES, Memory, oldest_first
+from gitproj.memory.rules import LOG_LINES, Memory, oldest_first
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import is_generated, log_file
 

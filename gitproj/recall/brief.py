@@ -5,8 +5,8 @@ import os
 from gitproj import clock, text
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import View
-from gitproj.memory.rows import Need
+from gitproj.memory.index.rows import Need
+from gitproj.memory.view import View
 from gitproj.recall import handoff, past, wording
 from gitproj.recall.sections import Sections, gather
 from gitproj.recall.wording import Told, as_data, size_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gitproj import text
 from gitproj.light_typing import NamedTuple
-from gitproj.memory.query import View, is_closed
+from gitproj.memory.view import View, is_closed
 from gitproj.recall import wording
 from gitproj.recall.wording import Told, as_data, label, size_of
 from gitproj.state import settings

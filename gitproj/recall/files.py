@@ -1,6 +1,6 @@
 """What an assistant is given once it has read or edited a file: the standing entries that belong to it."""
 
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.recall import wording
 from gitproj.recall.wording import Told, size_of
 from gitproj.state import belonging

@@ -6,7 +6,7 @@ from gitproj.memory import threads
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Side, side_of
 from gitproj.memory.excerpts import ends_of, without_markup
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.recall.wording import as_data, size_of
 from gitproj.state import settings
 from gitproj.state.sessions import Phase, Sessions

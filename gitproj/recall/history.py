@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from gitproj import text
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import View
 from gitproj.memory.requests import with_requests
+from gitproj.memory.view import View
 from gitproj.recall import past, wording
 from gitproj.recall.search import all_lines
 from gitproj.sharing.outgoing import readable

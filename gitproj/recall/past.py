@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.state.turns import PastTurn
 from gitproj.store.entry import AUTO_WORKLOG, Entry, Kind, sentence
 

@@ -1,8 +1,8 @@
 """What an assistant is given with a prompt: the memory that fits it, and what others have changed."""
 
-from gitproj.memory import turn_words
 from gitproj.memory.excerpts import start_of
-from gitproj.memory.query import View
+from gitproj.memory.index import turn_words
+from gitproj.memory.view import View
 from gitproj.recall import changes, past, ranking, wording
 from gitproj.recall.wording import Told, size_of
 from gitproj.state import settings

@@ -4,11 +4,12 @@ import json
 from typing import NamedTuple
 
 from gitproj.errors import GitprojError, StateError
-from gitproj.memory import turn_words, worklog
+from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import View, is_closed
+from gitproj.memory.index import turn_words
 from gitproj.memory.requests import with_requests
-from gitproj.memory.view import find as find_among
+from gitproj.memory.rules import find as find_among
+from gitproj.memory.view import View, is_closed
 from gitproj.recall import past, ranking
 from gitproj.state import fulltext
 from gitproj.state.index import AMONG

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from gitproj import clock
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.branches import Branch
-from gitproj.memory.query import View
-from gitproj.memory.rows import Need
+from gitproj.memory.index.rows import Need
+from gitproj.memory.view import View
 from gitproj.recall import wording
 from gitproj.recall.wording import HEADLINE, MAX_LINE, as_data, label, size_of
 from gitproj.state import settings

@@ -7,9 +7,9 @@ from gitproj.errors import GitError
 from gitproj.git.renames import earlier_names
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.query import is_closed
 from gitproj.memory.requests import with_requests
-from gitproj.memory.view import oldest_first
+from gitproj.memory.rules import oldest_first
+from gitproj.memory.view import is_closed
 from gitproj.recall import past
 from gitproj.recall.files import belonging_to
 from gitproj.recall.search import all_lines

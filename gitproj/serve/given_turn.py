@@ -8,7 +8,7 @@ from gitproj.errors import describe
 from gitproj.memory import checklist
 from gitproj.memory.checklist import Side
 from gitproj.memory.detect import detect
-from gitproj.memory.turn import Skipped, Turn, TurnResult, own_paths, record
+from gitproj.memory.turns.turn import Skipped, Turn, TurnResult, own_paths, record
 from gitproj.session.attribution import claim_given
 from gitproj.state import failures, settings
 from gitproj.state.sessions import Sessions

@@ -97,7 +97,7 @@ def _reply(event: Event, project: str | None) -> Reply:
 
 
 def _turn(project: str | None) -> tuple[int, str]:
-    from gitproj.memory.turn import TurnResult
+    from gitproj.memory.turns.turn import TurnResult
     from gitproj.serve.given_turn import maintain, turn_from
 
     try:
@@ -119,7 +119,7 @@ def _extract(project_id: str, root: str, session: str) -> None:
 def _index(root: str) -> None:
     """Finish the index that a hook had no time for, and write the turns that ended meanwhile."""
     from gitproj.memory.detect import detect
-    from gitproj.memory.turn import write_waiting
+    from gitproj.memory.turns.turn import write_waiting
 
     checkout = detect(root).checkout()
     checkout.view()

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from gitproj.errors import Locked
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.turn import Turn
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
+from gitproj.memory.turns.turn import Turn
 from gitproj.process import start_detached
 from gitproj.state import failures, journals
 from gitproj.state.database import closing_databases

@@ -64,7 +64,7 @@ def _tidy(checkout: Checkout) -> None:
 
 
 def _keep_prompt(current: Current, checkout: Checkout) -> int:
-    from gitproj.memory import said
+    from gitproj.memory.turns import said
 
     event = current.event
     return said.keep(checkout, PastTurn(event.session, current.state.turn, "", host=event.host, prompt=event.prompt))

@@ -7,7 +7,7 @@ from gitproj.assistants.event import Reply
 from gitproj.errors import StateError
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import Detection, describe_offer
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.recall.wording import IN_BRIEF, Told
 from gitproj.session.current import Current
 from gitproj.state.sessions import Given

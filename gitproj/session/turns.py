@@ -103,13 +103,13 @@ def wind_up(current: Current) -> None:
 def write_waiting(checkout: Checkout, *, patiently: bool = False) -> None:
     """Turns that found the lock taken are written by the next hook, whichever session it belongs to."""
     if checkout.records.waiting_sessions(checkout.key):
-        from gitproj.memory import turn
+        from gitproj.memory.turns import turn
 
         turn.write_waiting(checkout, wait=turn.LOCK_WAIT if patiently else 0)
 
 
 def _finish(current: Current, turn_id: str, outcome: str, *, resumed: bool = False, afterwards: bool = False) -> None:
-    from gitproj.memory.turn import Turn, record
+    from gitproj.memory.turns.turn import Turn, record
 
     event = current.event
     state = current.state

@@ -16,7 +16,7 @@ from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.detect import Detection, Reason
 from gitproj.memory.intake import without_secrets
 from gitproj.memory.revise import removal
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.recall.context import pinned_left_out
 from gitproj.session.caller import Caller
 from gitproj.setup import packagers

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable
 from gitproj.git import objects, trees
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Change, Checkout, Drop
+from gitproj.memory.rules import Memory
 from gitproj.memory.trust import trunk_tips
-from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import File, is_generated, log_file
 

@@ -11,8 +11,8 @@ from gitproj.git.history import Step
 from gitproj.git.remotes import Remote, Remotes
 from gitproj.git.repo import default_branches
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.rules import Memory, oldest_first
 from gitproj.memory.taken_back import Fate, TakenBack
-from gitproj.memory.view import Memory, oldest_first
 from gitproj.sharing import publish, sent
 from gitproj.store.entry import Entry, Kind, fingerprint
 from gitproj.transfer.export import markdown_sections

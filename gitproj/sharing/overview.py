@@ -10,7 +10,7 @@ from gitproj.errors import GitprojError, describe
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.requests import with_requests
-from gitproj.memory.view import Memory, oldest_first
+from gitproj.memory.rules import Memory, oldest_first
 from gitproj.sharing import publish
 from gitproj.sharing.outgoing import readable
 from gitproj.state.registry import Registered

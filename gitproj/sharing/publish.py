@@ -11,7 +11,7 @@ from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.memory import revise, scrub
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.sharing.folding import Folding, can_be_rewritten
 from gitproj.sharing.selection import Shown, Waiting, ids_by_deleted_file, ids_in_files, unpublished, waiting_among
 from gitproj.store.entry import Entry, Kind

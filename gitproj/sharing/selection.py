@@ -7,7 +7,7 @@ from gitproj.git import trees
 from gitproj.git.repo import has_commit
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.sharing.folding import can_be_rewritten
 from gitproj.store.entry import Entry, Kind, fingerprint
 

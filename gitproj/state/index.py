@@ -5,7 +5,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from gitproj.errors import StateError
 from gitproj.light_typing import Any
@@ -50,6 +50,17 @@ CREATE TABLE lines (number INTEGER PRIMARY KEY, id UNIQUE);
 AMONG = "(SELECT value FROM json_each(?))"
 # A detached process gets this long to finish the index, before a hook goes on with it and starts another.
 _HANDED_OVER_SECONDS = 30
+
+
+class Origin(StrEnum):
+    """What is known of where a file came from."""
+
+    NEW = "new"
+    # Written in this clone, but not by `Checkout.apply`, so it has no copy yet.
+    MADE_HERE = "made here"
+    # It has entries that are held back.
+    DOUBTFUL = "doubtful"
+    SETTLED = "settled"
 
 
 class State(IntEnum):

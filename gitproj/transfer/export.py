@@ -5,7 +5,7 @@ from typing import Any
 from gitproj import text
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory, oldest_first
+from gitproj.memory.rules import Memory, oldest_first
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import fields
 

@@ -10,7 +10,7 @@ from gitproj.memory import scrub, taken_back, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved, accept, allow_verbatim, checked, lookup
 from gitproj.memory.revise import removal, revise
-from gitproj.memory.view import Memory, find
+from gitproj.memory.rules import Memory, find
 from gitproj.store.entry import Entry, Kind
 
 

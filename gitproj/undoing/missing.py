@@ -18,8 +18,8 @@ from gitproj.git import history, trees
 from gitproj.git.trees import Blob, Commit, Tips
 from gitproj.memory import blobs
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.rules import Memory
 from gitproj.memory.taken_back import wording
-from gitproj.memory.view import Memory
 from gitproj.state.copies import Copy, version_of
 from gitproj.store.entry import FOLDERS, Entry, Kind, fingerprint
 from gitproj.store.folder import Store

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gitproj import text
 from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.view import Memory, oldest_first
+from gitproj.memory.rules import Memory, oldest_first
 from gitproj.state.undos import UndoRecord, WaitingTurn
 from gitproj.store.entry import Entry, Kind
 from gitproj.undoing.places import Exposure

@@ -6,7 +6,7 @@ from gitproj.errors import GitprojError, StateError
 from gitproj.git.history import refs_containing
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.state.undos import Place
 from gitproj.store.entry import Entry
 from gitproj.store.parse import parse_file

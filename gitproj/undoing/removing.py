@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from gitproj.errors import StateError
-from gitproj.memory import turn_words
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.index import turn_words
 from gitproj.store.entry import Entry, Kind
 from gitproj.undoing import edits
 

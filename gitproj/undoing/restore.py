@@ -7,7 +7,7 @@ from gitproj.errors import GitprojError
 from gitproj.git import trees
 from gitproj.memory import scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
 from gitproj.state import settings
 from gitproj.state.copies import Copy, version_of
 from gitproj.state.registry import Registered

@@ -10,9 +10,9 @@ from gitproj.git.remotes import Pushed
 from gitproj.git.rewrite import Graph, move_refs, write_commits
 from gitproj.memory import revise, scrub
 from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.rules import Memory
 from gitproj.memory.scrub import Committed
 from gitproj.memory.taken_back import Fate, TakenBack
-from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind, fingerprint
 from gitproj.store.folder import FIXED_FILES
 from gitproj.store.render import File

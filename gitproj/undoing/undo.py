@@ -9,8 +9,8 @@ from gitproj import clock
 from gitproj.errors import StateError
 from gitproj.memory import checklist, scrub, worklog
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.turn import write_waiting
-from gitproj.memory.view import Memory
+from gitproj.memory.rules import Memory
+from gitproj.memory.turns.turn import write_waiting
 from gitproj.state import journals
 from gitproj.state.sessions import Sessions
 from gitproj.state.undos import Place, Undo, UndoRecord

@@ -18,8 +18,8 @@ NEVER = {"typer", "rich", "textual", "pygit2", "pydantic", "httpx2", "ruamel", "
 ONLY_TO_WRITE = {"filelock", "typing", "annotationlib", "dataclasses", "pathlib", "logging", "hashlib"}
 # Beyond those, for each hook.
 UNUSED = {
-    "session start": {"subprocess", "gitproj.recall.ranking", "gitproj.memory.turn"},
-    "prompt that recalls": {"gitproj.recall.brief", "gitproj.memory.turn"},
+    "session start": {"subprocess", "gitproj.recall.ranking", "gitproj.memory.turns.turn"},
+    "prompt that recalls": {"gitproj.recall.brief", "gitproj.memory.turns.turn"},
     "after a read": {"subprocess", "gitproj.memory", "gitproj.git", "gitproj.state.terms"},
     "after a shell call": {"subprocess", "gitproj.memory", "gitproj.git", "gitproj.state.terms"},
     "after a read that recalls": {"subprocess", "gitproj.recall.ranking", "gitproj.session.turns"},

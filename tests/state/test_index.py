@@ -11,8 +11,9 @@ import pytest
 
 from gitproj import GitprojError, process
 from gitproj.memory import checkout as checkouts
-from gitproj.memory import scanning, trust
+from gitproj.memory import trust
 from gitproj.memory.detect import detect
+from gitproj.memory.index import scanning
 from gitproj.state import failures
 from gitproj.state.database import closing_databases
 from gitproj.store.entry import Kind

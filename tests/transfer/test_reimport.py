@@ -7,7 +7,7 @@ import pytest
 
 from gitproj.memory.checkout import Change
 from gitproj.memory.detect import detect
-from gitproj.memory.view import Memory, Scan
+from gitproj.memory.rules import Memory, Scan
 from gitproj.store.entry import Entry, Kind
 from gitproj.store.render import entry_file, fields
 from gitproj.transfer import export, importers

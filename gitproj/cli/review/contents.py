@@ -10,7 +10,7 @@ from gitproj.cli import output
 from gitproj.cli.outgoing import old_logs_notice
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.requests import with_requests
-from gitproj.memory.view import oldest_first
+from gitproj.memory.rules import oldest_first
 from gitproj.sharing import outgoing, overview
 from gitproj.sharing.outgoing import Outgoing
 from gitproj.sharing.overview import SessionSummary

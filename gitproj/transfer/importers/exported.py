@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from gitproj.errors import BadFile
-from gitproj.memory.view import SHOWN_KINDS
+from gitproj.memory.rules import SHOWN_KINDS
 from gitproj.store.entry import Kind
 from gitproj.store.parse import entry_from
 from gitproj.store.safeyaml import MAX_DEPTH, Bare

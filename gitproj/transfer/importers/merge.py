@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gitproj import clock
 from gitproj.memory import revise, scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
+from gitproj.memory.rules import Memory
 from gitproj.memory.trust import is_written_here
-from gitproj.memory.view import Memory
 from gitproj.store.entry import Entry, Kind, fingerprint, text_print
 from gitproj.store.render import entry_file
 from gitproj.transfer.importers import exported

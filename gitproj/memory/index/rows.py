@@ -5,13 +5,13 @@ import re
 import time
 import zlib
 from collections.abc import Iterable, Sequence
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from itertools import batched
 
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.checklist import matching_key
 from gitproj.state import belonging, fulltext
-from gitproj.state.index import AMONG, MemoryIndex
+from gitproj.state.index import AMONG, MemoryIndex, Origin
 from gitproj.store.entry import ID_ALPHABET, Entry, Kind, pack, unpack
 from gitproj.store.render import File
 from gitproj.store.stamps import UNSURE
@@ -21,17 +21,6 @@ _OWN_ID = rf'(?m)^(?:- )?id: "[{ID_ALPHABET}]{{8,10}}"'.encode()
 # Added to a hand-typed file's time, since those are the ones that people edit in place.
 _ALWAYS_RECENT = 10**10
 _BATCH = 500
-
-
-class Origin(StrEnum):
-    """What is known of where a file came from."""
-
-    NEW = "new"
-    # Written in this clone, but not by `Checkout.apply`, so it has no copy yet.
-    MADE_HERE = "made here"
-    # It has entries that are held back.
-    DOUBTFUL = "doubtful"
-    SETTLED = "settled"
 
 
 class Need(IntEnum):

@@ -9,8 +9,8 @@ from gitproj.memory import checklist
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Item, Side
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.following import Following
-from gitproj.memory.query import View
+from gitproj.memory.turns.following import Following
+from gitproj.memory.view import View
 from gitproj.store.entry import AUTO_TODO, AUTO_WORKLOG, Entry, Kind, Source, sentence
 from gitproj.store.render import entry_file, log_file
 

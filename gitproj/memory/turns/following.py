@@ -8,7 +8,7 @@ from gitproj.git.repo import Head
 from gitproj.memory.branches import Branch
 from gitproj.memory.checklist import Item, Side, matching_key
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.query import View
+from gitproj.memory.view import View
 from gitproj.store.entry import Entry
 from gitproj.store.render import File, entry_file
 

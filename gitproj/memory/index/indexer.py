@@ -8,14 +8,15 @@ from itertools import batched
 
 from gitproj import clock
 from gitproj.errors import GitprojError, StateError
-from gitproj.memory import rows, trust, turn_words
+from gitproj.memory import trust
+from gitproj.memory.index import rows, turn_words
+from gitproj.memory.index.rows import Reading
+from gitproj.memory.index.scanning import Scanner
 from gitproj.memory.location import Location
-from gitproj.memory.rows import Origin, Reading
-from gitproj.memory.scanning import Scanner
-from gitproj.memory.view import Memory, Scan
+from gitproj.memory.rules import Memory, Scan
 from gitproj.state import fulltext
 from gitproj.state.homes import state_path
-from gitproj.state.index import AMONG, State
+from gitproj.state.index import AMONG, Origin, State
 from gitproj.store import stamps
 from gitproj.store.entry import Entry
 from gitproj.store.render import File

@@ -8,11 +8,12 @@ from gitproj import clock, paths
 from gitproj import text as texts
 from gitproj.errors import GitprojError, Locked, describe
 from gitproj.light_typing import Any, NamedTuple
-from gitproj.memory import checklist, said, turn_writing
+from gitproj.memory import checklist
 from gitproj.memory.checklist import Item, Side
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.detect import nested_projects
-from gitproj.memory.turn_writing import MAX_PATHS, Work
+from gitproj.memory.turns import said, turn_writing
+from gitproj.memory.turns.turn_writing import MAX_PATHS, Work
 from gitproj.state import failures
 from gitproj.state.turns import PastTurn
 from gitproj.store import folder

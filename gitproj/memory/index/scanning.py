@@ -9,10 +9,10 @@ from itertools import batched
 
 from gitproj import clock
 from gitproj.errors import BadFile
-from gitproj.memory import rows
+from gitproj.memory.index import rows
+from gitproj.memory.index.rows import Reading
 from gitproj.memory.location import Location
-from gitproj.memory.rows import Origin, Reading
-from gitproj.state.index import AMONG, MemoryIndex
+from gitproj.state.index import AMONG, MemoryIndex, Origin
 from gitproj.store import files, stamps
 from gitproj.store.folder import NAME, is_entry_name
 from gitproj.store.render import MAX_FILE_BYTES, File

@@ -1,0 +1,1 @@
+"""Keeping the index true to the files and the turns."""

@@ -1,0 +1,1 @@
+"""What a turn writes, and what is kept of it."""
