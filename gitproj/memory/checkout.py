@@ -20,7 +20,7 @@ from gitproj.memory.location import Location
 from gitproj.memory.rules import Memory, Scan
 from gitproj.memory.trust import proof_of, reconsider
 from gitproj.memory.view import View
-from gitproj.state.index import AMONG
+from gitproj.state.index import AMONG, Origin
 from gitproj.state.registry import Registered
 from gitproj.store import folder
 from gitproj.store.entry import Entry, Kind, Source, new_id
@@ -265,7 +265,7 @@ class Checkout(Location):
     def _spare_copies(self, names: list[str], writes: list[File]) -> None:
         # Not the files that a person has just typed over.
         sql = f"SELECT name FROM files WHERE place = '' AND name IN {AMONG} AND folder != 'log' AND origin != ?"
-        for name in self.memory_index.column(sql, json.dumps(names), rows.Origin.MADE_HERE):
+        for name in self.memory_index.column(sql, json.dumps(names), Origin.MADE_HERE):
             from gitproj.memory import namesakes
 
             namesakes.before_changing(self, name, writes)
