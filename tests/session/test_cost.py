@@ -7,8 +7,6 @@ import subprocess
 import time
 from collections import Counter
 
-import pytest
-
 from gitproj.serve.programs import answer_hook
 from gitproj.store import stamps
 from tests.bench import hooks, stores
@@ -35,7 +33,6 @@ def project(path, size):
     return folder
 
 
-@pytest.mark.skip(reason="the hooks' modules still import typing")
 def test_each_hook_loads_only_what_it_needs(work):
     for name, case in hooks.one_turn(project(work / "app", 20)).items():
         run = case(0)
