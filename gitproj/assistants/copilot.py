@@ -95,8 +95,10 @@ def _checklist(session: str) -> tuple[tuple[str, str], ...] | None:
 def _rows_until(transcript: str, moment: str) -> list[dict[str, Any]]:
     """The transcript's last rows, once it has caught up. Copilot writes them some 100 ms after it starts the hook."""
     give_up = time.monotonic() + _CATCH_UP_SECONDS
-    while os.path.isfile(transcript) and time.monotonic() < give_up:
-        with open(transcript, "rb") as file:
+    while os.path.isdir(os.path.dirname(transcript)) and time.monotonic() < give_up:
+        lines = []
+        # In a session's first turn, the file itself may be still to come.
+        with suppress(FileNotFoundError), open(transcript, "rb") as file:
             file.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_TAIL_BYTES))
             lines = file.read().splitlines()
         rows = []
