@@ -38,8 +38,7 @@ def event(payload: dict[str, Any]) -> Event | None:
         return _tool(base, text_at(payload, "tool_name"), payload.get("tool_input"))
     if payload.get("parent_agent_id"):
         return None
-    if name == "SessionStart":  # never `resumed`: a resume leaves the brief out of the history
-        return base._replace(kind=Moment.START)
+    # Not SessionStart: Copilot runs that hook beside the first prompt's, and drops its text at a resume.
     if name == "UserPromptSubmit":
         return base._replace(kind=Moment.PROMPT, prompt=_typed(text_at(payload, "prompt")))
     if name == "PreCompact":

@@ -39,6 +39,7 @@ def _handle(current: Current) -> Reply:
             from gitproj.session.turns import wind_up, write_waiting
 
             wind_up(current)
+            current.sessions.prune()
             if checkout := current.checkout_at(current.state.root):
                 write_waiting(checkout, patiently=True)
     return Reply()

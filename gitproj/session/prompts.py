@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from gitproj import text
 from gitproj.assistants.event import Moment, Reply
-from gitproj.errors import GitprojError, StateError
+from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
 from gitproj.session import telling, turns
 from gitproj.session.current import Current
@@ -16,8 +16,7 @@ def at_start(current: Current) -> Reply:
     event = current.event
     if event.kind == Moment.START:
         turns.wind_up(current)
-        with suppress(StateError):
-            current.sessions.prune()
+        current.sessions.prune()
     keeps_context = event.kind == Moment.START and event.resumed
     if not keeps_context and current.state.told_at:
         telling.forget(current)

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 
 from gitproj import clock
+from gitproj.errors import StateError
 from gitproj.light_typing import Any, NamedTuple
 from gitproj.state.database import Database
 from gitproj.state.homes import state_path
@@ -185,8 +186,10 @@ class Sessions(Database):
         return {session: _session(state) for session, state in self.rows(sql, since, Phase.RUNNING)}
 
     def prune(self) -> None:
-        old, tools = clock.days_ago(KEEP_DAYS), clock.days_ago(_TOOL_DAYS)
-        with self.change():
+        """At a session's start and at its close, since some assistants report only one of them."""
+        old = clock.days_ago(KEEP_DAYS)
+        tools = clock.days_ago(_TOOL_DAYS)
+        with suppress(StateError), self.change():
             for table in ("snapshots", "journals", "given"):
                 self.run(f"DELETE FROM {table} WHERE session IN (SELECT id FROM sessions WHERE at < ?)", old)
             self.run("DELETE FROM sessions WHERE at < ?", old)

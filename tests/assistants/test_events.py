@@ -13,6 +13,7 @@ from gitproj.assistants.tools import MAX_WORDS, shell_call
 from gitproj.serve.programs import answer_hook
 from gitproj.session.transcript import read_transcript
 from gitproj.state import failures
+from gitproj.state.sessions import Phase, Sessions
 from tests.support import FIXTURES, texts
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n*** End Patch\n"
@@ -40,7 +41,11 @@ def test_recorded_payloads(repo, host):
     for line in (FIXTURES / "hosts" / host / "payloads.jsonl").read_text().splitlines():
         printed = repo.out("hook", host, stdin=line.replace('"/repo', f'"{repo.path}'))
         event = registry.get(host).event(json.loads(line))
-        if event and event.kind == Moment.START and not event.resumed:
+        if host == "copilot":
+            is_briefed = event and event.kind == Moment.PROMPT and not briefs
+        else:
+            is_briefed = event and event.kind == Moment.START and not event.resumed
+        if is_briefed:
             assert "a convention" in printed
             briefs += 1
         else:
@@ -48,7 +53,7 @@ def test_recorded_payloads(repo, host):
         if event and event.kind == Moment.PROMPT:
             for path in edits.pop(0):
                 repo.write(path)
-    assert briefs == (2 if host in ("gemini", "copilot") else 1)
+    assert briefs == (2 if host == "gemini" else 1)
     assert repo.logged() == [["README.md", "hello.py"], ["sub/note.txt"]]
     if host not in ("copilot", "pi"):  # the one keeps its checklist in a database, and the other has none
         todos = [(todo.text, todo.done) for todo in repo.project.todos(all=True)]
@@ -179,6 +184,24 @@ def test_claudes_hook_ignores_cursor_and_copilot(repo, monkeypatch):
     monkeypatch.setenv("COPILOT_CLI", "1")
     assert repo.hook("SessionStart", "b", timestamp="2027-01-05T09:29:39.985Z") == {}
     assert repo.told("SessionStart", "c")  # Claude Code itself, started from the shell of Copilot
+
+
+def test_copilots_start_hook_does_nothing_to_the_turn_that_it_runs_beside(repo):
+    repo.project.add_note("a convention", pin=True)
+    assert "a convention" in str(repo.hook("UserPromptSubmit", host="copilot", prompt="write it"))
+    assert not repo.hook("SessionStart", host="copilot", source="new")
+    repo.write("a.py")
+    repo.hook("Stop", host="copilot")
+    assert [line.text for line in repo.project.log()] == ["done · 1 file(s) · a.py"]
+
+
+@pytest.mark.parametrize(("host", "event"), [("codex", "SessionStart"), ("copilot", "SessionEnd")])
+def test_old_sessions_are_forgotten(repo, host, event):
+    repo.hook("UserPromptSubmit", "old", host=host, prompt="one")
+    repo.hook("UserPromptSubmit", "recent", host=host, prompt="two")
+    Sessions().run("UPDATE sessions SET at = '2020' WHERE id = 'old'")
+    repo.hook(event, "new", host=host)
+    assert [Sessions().get(name).phase for name in ("old", "recent")] == [Phase.NEW, Phase.RUNNING]
 
 
 def test_copilots_checklist_is_read_from_its_database(repo, home):

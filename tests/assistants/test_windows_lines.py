@@ -38,7 +38,7 @@ def test_powershell_runs_each_line_and_is_silent_once_gitproj_is_gone(repo, pyth
     repo.project.add_note("日本語 → café", pin=True)
 
     def run():
-        payload = json.dumps(repo.payload("SessionStart"))
+        payload = json.dumps(repo.payload("BeforeAgent" if host == "gemini" else "UserPromptSubmit"))
         quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
         environment = quiet | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
         return repo.run(PWSH, "-NoProfile", "-NonInteractive", "-Command", line, stdin=payload, env=environment)
@@ -52,7 +52,7 @@ def test_powershell_runs_each_line_and_is_silent_once_gitproj_is_gone(repo, pyth
 @pytest.mark.parametrize(("host", "key"), [("claude", "command"), ("copilot", "exec")])
 def test_an_argument_list_needs_no_shell(repo, python, host, key):
     (command,) = {(hook[key], *hook["args"]) for hook in windows_hooks(host, python) if "args" in hook}
-    assert "gitproj project: app" in repo.run(*command, stdin=json.dumps(repo.payload("SessionStart"))).stdout
+    assert "gitproj project: app" in repo.run(*command, stdin=json.dumps(repo.payload("UserPromptSubmit"))).stdout
 
 
 @pytest.mark.parametrize("host", ["claude", "codex", "gemini", "copilot"])
