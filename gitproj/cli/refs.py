@@ -11,7 +11,6 @@ from gitproj.errors import GitprojError
 from gitproj.memory import steps
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.view import View
-from gitproj.recall.search import lookup
 from gitproj.store.entry import Entry, Kind
 
 REF_HELP = "An id, the start of one, or a piece of the text."
@@ -60,6 +59,8 @@ def chosen(checkout: Checkout, refs: list[str] | None, left_over: bool, *kinds: 
 
 def to_remove(checkout: Checkout, refs: list[str]) -> list[Entry]:
     """Nothing brings these back, so of several none may be named by a single word."""
+    from gitproj.recall.search import lookup
+
     found = _one_by_one(refs, checkout.view(), (), lambda ref: lookup(checkout, ref))
     entries = _once_each(list(found.values()))
     if len(entries) > 1 and any(_is_loose(ref, entry) for ref, entry in found.items()):

@@ -35,6 +35,8 @@ def ends_of(line: str, limit: int) -> str:
 
 def without_markup(reply: str) -> str:
     """Markdown's headings and bold type mean nothing on one line. `**kwargs` and `src/**/*.py` stay."""
+    if "##" not in reply and "**" not in reply:  # compiling the patterns would be a fiftieth of a hook's time
+        return reply
     reply = re.sub(r"(?<!\S)#{2,6} ", "", reply)
     return re.sub(r"(?<!\S)\*\*(?=\w)([^*]++)(?<! )\*\*(?![\w/])", r"\1", reply)
 

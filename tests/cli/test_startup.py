@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitproj.cli.plain_values import skip_conversion
+from tests.support import GITPROJ
 
 HEAVY = {"pydantic", "pydantic_core", "rich", "textual", "pygit2", "httpx2", "mcp", "markdown_it", "tomlkit", "asyncio"}
 FOR_WRITING = {"filelock", "ruamel", "logging"}
@@ -45,9 +46,13 @@ def test_other_everyday_commands_load_nothing_heavy(used, command):
     assert not imported(used, command) & HEAVY
 
 
-@pytest.mark.skipif(sys.version_info < (3, 15), reason="needs lazy imports")
 def test_what_typer_imports_but_does_not_use_stays_unloaded(used):
-    assert not imported(used, "todo list") & {"platform", "difflib", "traceback"}
+    assert not imported(used, "todo list") & {"platform", "difflib", "shutil", "traceback"}
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("todo lst", "list"), ("serch x", "search"), ("log --jsn", "--json")])
+def test_typer_still_has_those_modules_when_it_needs_them(used, typed, meant):
+    assert meant in used.run(*GITPROJ, *typed.split(), code=2).stderr
 
 
 def sample(
