@@ -4,18 +4,19 @@ import os
 import re
 
 from gitproj.git.repo import Repo
-from gitproj.git.run import Git
+from gitproj.git.run import Git, Running, fields_of
 from gitproj.store import folder
 
 
-def dirty_paths(git: Git, prefix: str) -> dict[str, str]:
-    """The two status letters of each changed or untracked path under git's folder, relative to it.
-
-    The memory is left out: it is no turn's work, and may be most of the files.
-    """
+def start_status(git: Git) -> Running:
+    """The memory is left out: it is no turn's work, and may be most of the files."""
     paths = (".", f":(exclude){folder.NAME}")
-    fields = git.fields("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
-    return {field[3 + len(prefix) :].rstrip("/"): field[:2] for field in fields}
+    return git.start("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
+
+
+def dirty_paths(status: Running, prefix: str) -> dict[str, str]:
+    """The two status letters of each changed or untracked path under git's folder, relative to it."""
+    return {field[3 + len(prefix) :].rstrip("/"): field[:2] for field in fields_of(status.output())}
 
 
 def is_ignored(git: Git) -> bool:

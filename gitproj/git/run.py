@@ -6,9 +6,15 @@ import time
 from collections.abc import Mapping
 
 from gitproj.errors import GitError, describe
+from gitproj.light_typing import TYPE_CHECKING
 from gitproj.process import command_line, find_program, kill_tree, start_tree
 
+if TYPE_CHECKING:
+    from subprocess import Popen
+
 COMMAND_SECONDS = 20.0
+# For collecting the output of a call that may have ended while this process was busy.
+_COLLECTING_SECONDS = 0.05
 # 2.30 refuses a cherry-pick over ignored files such as format.yaml, and cannot ask a remote which commits it has.
 OLDEST = (2, 34)
 # Inherited from a git hook, these would point git at another repository than the folder's, or change what a path means.
@@ -33,6 +39,35 @@ def decode(output: bytes) -> str:
     return output.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
+def fields_of(output: bytes) -> list[str]:
+    return [field for field in decode(output).split("\0") if field]
+
+
+class Running:
+    """A git that has been started. With `seconds`, it is ended that long after its start."""
+
+    def __init__(self, process: Popen[bytes], command: str, seconds: float | None) -> None:
+        self._process = process
+        self._command = command
+        self._seconds = seconds
+        self._began = time.monotonic()
+
+    def output(self, stdin: bytes = b"", allow: tuple[int, ...] = ()) -> bytes:
+        import subprocess
+
+        left = self._seconds and max(self._began + self._seconds - time.monotonic(), _COLLECTING_SECONDS)
+        with self._process as process:
+            try:
+                output, complaint = process.communicate(stdin, left)
+            except subprocess.TimeoutExpired:
+                kill_tree(process)
+                raise GitError(f"git {self._command} did not finish in {self._seconds:.1f} seconds") from None
+        if process.returncode and process.returncode not in allow:
+            said = (complaint.strip() or output.strip()).decode(errors="replace")
+            raise GitError(f"git {self._command} failed: {said or f'exit code {process.returncode}'}")
+        return output
+
+
 class Git:
     """git in one folder. With a `deadline`, on the `time.monotonic()` clock, no call outlasts it."""
 
@@ -54,6 +89,10 @@ class Git:
         An `interactive` call may run the user's hooks or ask for a passphrase, so it keeps their terminal and their
         language, and has no time limit. In any other, git's messages are in English.
         """
+        return self.start(*arguments, env=env, interactive=interactive).output(stdin, allow)
+
+    def start(self, *arguments: str, env: Mapping[str, str] | None = None, interactive: bool = False) -> Running:
+        """For a caller that has other work meanwhile. It must ask for the output in the end."""
         import subprocess  # most hooks start no process
 
         command = _subcommand(arguments)
@@ -72,16 +111,7 @@ class Git:
             )
         except OSError as error:
             raise GitError(f"cannot run git: {describe(error)}", "install git, or fix PATH") from None
-        with process:
-            try:
-                output, complaint = process.communicate(stdin, None if interactive else seconds)
-            except subprocess.TimeoutExpired:
-                kill_tree(process)
-                raise GitError(f"git {command} did not finish in {seconds:.1f} seconds") from None
-        if process.returncode and process.returncode not in allow:
-            said = (complaint.strip() or output.strip()).decode(errors="replace")
-            raise GitError(f"git {command} failed: {said or f'exit code {process.returncode}'}")
-        return output
+        return Running(process, command, None if interactive else seconds)
 
     def _environment(self, interactive: bool) -> dict[str, str]:
         environment = {name: value for name, value in os.environ.items() if name not in _LOCATING}
@@ -96,7 +126,7 @@ class Git:
 
     def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
-        return [field for field in decode(self(*arguments, stdin=stdin)).split("\0") if field]
+        return fields_of(self(*arguments, stdin=stdin))
 
 
 def _subcommand(arguments: tuple[str, ...]) -> str:

@@ -59,7 +59,8 @@ def run_as_turn(command: list[str], project: str | None) -> int:
             checked_id(session, SESSION_VARIABLE)
             if kind == Moment.PROMPT:
                 current = Current(event, project)
-                turns.begin(current, current.locate())
+                with turns.beginning(current, current.locate()):
+                    pass
             else:
                 handle(event._replace(kind=kind, outcome=outcome, ran=True), project)
         except Exception as error:

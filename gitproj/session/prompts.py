@@ -6,6 +6,7 @@ from gitproj import text
 from gitproj.assistants.event import Moment, Reply
 from gitproj.errors import GitprojError
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.detect import Detection
 from gitproj.session import telling, turns
 from gitproj.session.current import Current
 from gitproj.state.sessions import Phase
@@ -36,16 +37,19 @@ def at_prompt(current: Current) -> Reply:
 
         return run_command(current)
     if is_mid_turn:
-        found = current.detect(state.root)
-    else:
-        turns.close_unfinished(current)
-        found = current.locate()
-        if found.project:
-            _tidy(current.checkout(found))
-        turns.begin(current, found)
+        return _answer(current, current.detect(state.root))
+    turns.close_unfinished(current)
+    found = current.locate()
+    if found.project:
+        _tidy(current.checkout(found))
+    with turns.beginning(current, found):
+        return _answer(current, found)
+
+
+def _answer(current: Current, found: Detection) -> Reply:
     # The brief comes before this prompt is kept: its handoff is where the work stopped before.
     try:
-        reply = telling.tell(current, found, event.prompt)
+        reply = telling.tell(current, found, current.event.prompt)
     finally:
         secrets = _keep_prompt(current, current.checkout(found)) if found.project else 0
     secrets += current.state.redacted

@@ -10,7 +10,7 @@ from datetime import datetime
 from gitproj.errors import GitprojError
 from gitproj.git import changes
 from gitproj.git.repo import Repo, repo_at
-from gitproj.git.run import Git
+from gitproj.git.run import Git, Running
 from gitproj.light_typing import Any, NamedTuple
 from gitproj.memory.checkout import Checkout
 from gitproj.store import folder
@@ -21,6 +21,8 @@ _CHECKSUM_FILE_BYTES = 1_000_000
 _CHECKSUM_TOTAL_BYTES = 8_000_000
 _CHECKSUM_FILES = 200
 MAX_PLAIN_FILES = 60_000
+# Left for finishing a snapshot, however long the work beside it took.
+_FINISHING_SECONDS = 0.5
 # A plain folder has no ignore rules to go by.
 _VERSION_CONTROL = (folder.NAME, ".git", ".hg", ".svn")
 _INSTALLED = ("node_modules", ".venv", "venv", ".tox")
@@ -72,12 +74,12 @@ class _Printer:
     def __init__(self, checkout: Checkout, known: dict[str, Print]) -> None:
         self.root = checkout.root
         self.known = known
-        self.deadline = checkout.git.deadline
+        self.git = checkout.git
         self.files_left = _CHECKSUM_FILES
         self.bytes_left = _CHECKSUM_TOTAL_BYTES
 
     def __call__(self, path: str, *, checksum: bool = True) -> Print:
-        if self.deadline and time.monotonic() > self.deadline:
+        if self.git.deadline and time.monotonic() > self.git.deadline:
             raise GitprojError("the time ran out while comparing files")
         full = f"{self.root}/{path}"
         try:
@@ -97,14 +99,15 @@ class _Printer:
         return made
 
 
-def _dirty(git: Git, repo: Repo, inside: str = "") -> dict[str, str]:
+def _dirty(git: Git, repo: Repo, status: Running, inside: str = "") -> dict[str, str]:
     """With the dirty files of submodules and nested repositories in place of their folders."""
     found: dict[str, str] = {}
-    for path, letters in changes.dirty_paths(git, repo.prefix(git.folder)).items():
+    for path, letters in changes.dirty_paths(status, repo.prefix(git.folder)).items():
         full = f"{git.folder}/{path}"
         if path and os.path.exists(f"{full}/.git") and not os.path.islink(full) and (inner := repo_at(full)):
             if inner.common_dir != repo.common_dir and not folder.tokens_at(full):
-                found |= _dirty(Git(full, git.deadline), inner, f"{inside}{path}/")
+                inner_git = Git(full, git.deadline)
+                found |= _dirty(inner_git, inner, changes.start_status(inner_git), f"{inside}{path}/")
         else:
             found[inside + path] = letters
     return found
@@ -129,45 +132,57 @@ def _walk(root: str, printer: _Printer) -> dict[str, Print]:
     return found
 
 
-def take(checkout: Checkout) -> Snapshot:
-    """Raises GitprojError when git fails or the deadline passes."""
-    repo = checkout.repo
-    in_git = repo is not None and (repo.top == checkout.root or not changes.is_ignored(checkout.git))
-    snapshot, _ = _take(checkout, in_git, _Printer(checkout, {}))
-    return snapshot
+def _is_ignored(checkout: Checkout) -> bool:
+    return checkout.require_repo().top != checkout.root and changes.is_ignored(checkout.git)
+
+
+class Taking:
+    """A snapshot that has been begun. git looks at the work tree while the caller does something else.
+
+    Both steps raise GitprojError when git fails or the deadline passes.
+    """
+
+    def __init__(self, checkout: Checkout, earlier: Snapshot | None = None) -> None:
+        self._checkout = checkout
+        self._seconds = int(time.time())
+        self.printer = _Printer(checkout, earlier.files if earlier else {})
+        # The two letters that `git status` gives each of the finished snapshot's files.
+        self.letters: dict[str, str] = {}
+        in_git = checkout.repo and (earlier.in_git if earlier else not _is_ignored(checkout))
+        self._status = changes.start_status(checkout.git) if in_git else None
+
+    def finish(self) -> Snapshot:
+        checkout = self._checkout
+        if checkout.git.deadline:
+            checkout.git.deadline = max(checkout.git.deadline, time.monotonic() + _FINISHING_SECONDS)
+        if not self._status:
+            return Snapshot(_walk(checkout.root, self.printer), False, "", None, self._seconds)
+        repo = checkout.require_repo()
+        self.letters = _dirty(checkout.git, repo, self._status)
+        files = {path: self.printer(path) for path in self.letters}
+        return Snapshot(files, True, checkout.head().commit, changes.reflog_size(repo), self._seconds)
 
 
 def as_of(checkout: Checkout, at: str) -> Snapshot:
     """For a worktree that a turn came to after its prompt: what a snapshot then would have held, by files' times."""
-    now = take(checkout)
+    now = Taking(checkout).finish()
     seconds = datetime.fromisoformat(at).timestamp()
     older = {path: made for path, made in now.files.items() if made.mode and made.modified < seconds * 1e9}
     reflog = changes.reflog_size_at(checkout.require_repo(), int(seconds))
     return now._replace(files=older, reflog=reflog, seconds=int(seconds))
 
 
-def _take(checkout: Checkout, in_git: bool, printer: _Printer) -> tuple[Snapshot, dict[str, str]]:
-    """The snapshot, and the two letters that `git status` gives each of its files."""
-    seconds = int(time.time())
-    if not (in_git and checkout.repo):
-        return Snapshot(_walk(checkout.root, printer), False, "", None, seconds), {}
-    dirty = _dirty(checkout.git, checkout.repo)
-    files = {path: printer(path) for path in dirty}
-    return Snapshot(files, True, checkout.head().commit, changes.reflog_size(checkout.repo), seconds), dirty
-
-
 def changed_since(checkout: Checkout, before: Snapshot) -> tuple[set[str], Snapshot]:
     """The changed paths, relative to the root, and the snapshot of now."""
-    printer = _Printer(checkout, before.files)
-    after, letters = _take(checkout, before.in_git, printer)
+    taking = Taking(checkout, before)
+    after = taking.finish()
     changed = {path for path, new in after.files.items() if not new.is_same(before.files.get(path))}
-    changed |= {
-        path for path in before.files.keys() - after.files.keys() if not printer(path).is_same(before.files[path])
-    }
+    clean_now = before.files.keys() - after.files.keys()
+    changed |= {path for path in clean_now if not taking.printer(path).is_same(before.files[path])}
     if after.in_git and (repo := checkout.repo):
         if changed and repo.operation(checkout.git):
             # What an unfinished merge brought in is staged, and not changed since.
-            changed = {path for path in changed if not letters.get(path, "??").endswith(" ")}
+            changed = {path for path in changed if not taking.letters.get(path, "??").endswith(" ")}
         if commits := _commits_made(checkout, repo, before, after):
             changed |= changes.committed_paths(checkout.git, commits) - before.files.keys()
     return changed, after

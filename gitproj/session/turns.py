@@ -1,7 +1,8 @@
 """A session's turns: beginning one, following it to another worktree, and recording it at its end."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from gitproj import clock, paths
 from gitproj.assistants.event import Moment
@@ -15,7 +16,35 @@ from gitproj.state.sessions import Phase
 from gitproj.store.entry import new_id
 
 
-def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> None:
+@contextmanager
+def beginning(current: Current, found: Detection) -> Iterator[None]:
+    """Begin a turn. Its snapshot is taken while the block runs, since that is mostly waiting for git."""
+    taking = None
+    if _begin(current, found) and found.project and current.state.too_large != found.root:
+        with _noting_failure(current):
+            taking = snapshot.Taking(current.checkout(found))
+    try:
+        yield
+    finally:
+        if taking:
+            with _noting_failure(current):
+                before = taking.finish()
+                with suppress(StateError):
+                    current.sessions.save_snapshot(current.event.session, before)
+
+
+@contextmanager
+def _noting_failure(current: Current) -> Iterator[None]:
+    """The turn then has no snapshot, and only what its edit tools report is logged."""
+    try:
+        yield
+    except GitprojError as error:
+        failures.record_error("scan", error, current.state.project)
+        current.save(too_large=current.state.root if isinstance(error, snapshot.TooLarge) else "")
+
+
+def _begin(current: Current, found: Detection) -> bool:
+    """Returns whether the turn needs a snapshot. Beside work in the background, it goes on with the last one."""
     event = current.event
     state = current.state
     project = found.project.id if found.project else ""
@@ -27,35 +56,26 @@ def begin(current: Current, found: Detection, *, with_snapshot: bool = True) -> 
         # What was said about another project, or about none, is no part of this one.
         said_so_far = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
         current.save(journal_from=said_so_far)
-    began = state.began
-    too_large = state.too_large
-    if not (same_place and state.phase == Phase.BACKGROUND):
-        began = clock.now()
-        before = None
-        if project and with_snapshot and too_large != root:
-            try:
-                before = snapshot.take(current.checkout(found))
-            except GitprojError as error:
-                failures.record_error("scan", error, project)
-                too_large = root if isinstance(error, snapshot.TooLarge) else ""
+    is_fresh = not (same_place and state.phase == Phase.BACKGROUND)
+    if is_fresh:
         with suppress(StateError):
-            current.sessions.save_snapshot(event.session, before)
+            current.sessions.save_snapshot(event.session, None)
     current.save(
         phase=Phase.RUNNING if project else Phase.OUTSIDE,
         turn=event.turn or new_id(),
-        began=began,
+        began=clock.now() if is_fresh else state.began,
         project=project,
         root=root,
         cwd=paths.resolve(event.cwd),
         visited=(),
-        too_large=too_large,
     )
+    return is_fresh
 
 
 def begin_if_unseen(current: Current) -> None:
     """The hooks were installed, or the state folder was deleted, after this turn's prompt."""
     if not current.has_seen_turn():
-        begin(current, current.locate(), with_snapshot=False)
+        _begin(current, current.locate())
 
 
 def follow(current: Current) -> None:

@@ -1,8 +1,10 @@
 import os
 import threading
+import time
 
 import pytest
 
+from gitproj.assistants.event import Reply
 from tests.support import Folder
 
 
@@ -44,6 +46,21 @@ def test_what_was_dirty_ignored_nested_or_edited_between_turns_does_not(repo):
     repo.prompt("2")
     repo.stop("2")
     assert repo.logged() == [["again.py"]]
+
+
+def test_a_prompt_whose_recall_uses_up_the_time_still_has_its_snapshot(repo, monkeypatch):
+    def slow(current, found, prompt):
+        time.sleep(0.3)
+        return Reply()
+
+    repo.write("dirty.py")
+    with monkeypatch.context() as patch:
+        patch.setattr("gitproj.memory.checkout.HURRIED_GIT_SECONDS", 0.25)
+        patch.setattr("gitproj.session.telling.tell", slow)
+        repo.prompt("1")
+    repo.write("by-the-shell.py")
+    repo.stop("1")
+    assert repo.logged() == [["by-the-shell.py"]]
 
 
 def test_reverting_a_dirty_file_counts(repo):
