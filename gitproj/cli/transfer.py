@@ -74,7 +74,7 @@ def import_(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would come in, and change nothing.")] = False,
     with_removed: Annotated[
-        bool, typer.Option("--with-removed", help="Also bring in entries that were removed here.")
+        bool, typer.Option("--with-removed", help="Also bring in entries that were removed from this project.")
     ] = False,
     json: Json = False,
 ) -> None:

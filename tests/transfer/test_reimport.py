@@ -92,10 +92,44 @@ def test_what_was_removed_stays_out_until_it_is_asked_for(repo):
     bring(repo, issue(repo))
     repo.cli("rm", "Pack")
     path = issue(repo, title="Pack it", status="closed")
-    assert "s-1 was removed here" in repo.out("import", path)
+    assert "s-1 was removed from this project" in repo.out("import", path)
     assert repo.entry_files() == {}
     assert bring(repo, repo.write("TODO.md", "- pack")).added == []
     assert repo.json("import", path, "--with-removed")["kinds"] == {"todo": 1, "closing": 1}
+
+
+def test_what_a_teammate_removed_or_reopened_stays_so(work, repo, remote):
+    source = repo.write("../TODO.md", "- [ ] Pack\n- [ ] Label\n- [x] Weigh\n")
+    bring(repo, source)
+    repo.cli("commit")
+    repo.git("push", "-q")
+    mate = remote.clone(work / "mate").track()
+    mate.cli("rm", "Pack")
+    mate.cli("todo", "reopen", "Weigh")
+    mate.cli("commit")
+    mate.git("push", "-q")
+    repo.git("pull", "-q")
+    assert "was removed from this project" in repo.out("import", source)
+    assert sorted(texts(repo.project.todos())) == ["Label", "Weigh"]
+    repo.cli("import", source, "--with-removed")
+    assert "Pack" in texts(repo.project.todos())
+
+
+@pytest.mark.parametrize("how", ["revert", "start anew"])
+def test_an_import_whose_commit_was_taken_back_can_be_made_again(repo, how):
+    repo.project.add_note("The first")
+    repo.cli("commit")
+    source = repo.write("../TODO.md", "- [ ] Pack\n")
+    bring(repo, source)
+    repo.cli("commit")
+    if how == "revert":
+        repo.git("revert", "--no-edit", "HEAD")
+    else:
+        repo.git("rm", "-rq", ".ankita")
+        repo.git("commit", "-qm", "Drop the memory")
+        repo.project.add_note("A new start")
+        repo.cli("commit")
+    assert texts(bring(repo, source).added) == ["Pack"]
 
 
 def test_an_entry_follows_its_source_until_a_person_edits_it(repo):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gitproj import clock
-from gitproj.memory import revise, scrub, worklog
+from gitproj.git import trees
+from gitproj.memory import blobs, revise, scrub, worklog
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.rules import Memory
 from gitproj.memory.trust import is_written_here
@@ -14,7 +15,7 @@ from gitproj.transfer.importers import exported
 from gitproj.transfer.importers.batch import Batch, Skipped, closing_of
 
 Progress = Callable[[int, int], None]
-REMOVED = "was removed here; --with-removed brings it back"
+REMOVED = "was removed from this project; --with-removed brings it back"
 # What an entry takes from its source on a later import, unless a person has edited it.
 _FOLLOWED = ("ref", "priority", "in_progress", "withdrawn", "replaces", "also_replaces", "paths")
 
@@ -36,6 +37,16 @@ def _mark_of(entry: Entry) -> str:
     return f"imported {entry.id}"
 
 
+def _removed_by_commits(checkout: Checkout) -> set[str]:
+    """What a teammate removed, as far as HEAD's history shows. A revert says nothing against the entries in it."""
+    if not checkout.tracked_under("format.yaml") or not (head := checkout.head().commit):
+        return set()
+    commits = trees.commits(checkout.git, checkout.index.prefix, [head])
+    before = (blob for commit in commits if not commit.is_revert for blob in commit.before)
+    gone = (blob for blob in before if not blob.name.startswith("log/") and not checkout.store.exists(blob.name))
+    return {entry_id for blob, data in blobs.read(checkout.git, gone) for entry_id in blobs.ids_in(blob.name, data)}
+
+
 class _Plan:
     def __init__(self, checkout: Checkout, memory: Memory, batch: Batch, with_removed: bool) -> None:
         self.checkout = checkout
@@ -53,6 +64,8 @@ class _Plan:
         self._is_export = batch.format == exported.NAME
         self._here = {entry.id: entry for entry in worklog.everything(checkout, memory)}
         self._ever_removed = checkout.ledger.removed_ids()
+        if not self._is_export:  # which is how people get back what a commit removed
+            self._ever_removed |= _removed_by_commits(checkout) - self._here.keys()
         self._removed_ids: set[str] = set()
         self._removed_texts: set[str] = set()
         if not with_removed:
