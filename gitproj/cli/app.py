@@ -99,6 +99,8 @@ def _parser(arguments: list[str]) -> Any:
     for command in (root, *_below(root)):
         for parameter in command.get_params(typer.Context(command, **root.context_settings)):
             skip_conversion(parameter)
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""  # typer's `<bool>` reads as if the flag took a value
     if not only:
         # `__main__` takes `--project` from anywhere in the line. Completion reads the line itself, so it is told too.
         [project] = (parameter for parameter in root.params if parameter.name == "project")

@@ -100,5 +100,11 @@ def test_a_parameter_of_an_unknown_make_is_left_alone():
     assert vars(parameter) == {}
 
 
+def test_help_shows_no_value_for_a_flag(repo):
+    shown = repo.out("search", "--help")
+    assert "--all-projects" in shown
+    assert "<bool>" not in shown
+
+
 def test_turn_has_short_help(repo):
     assert "Record one turn" in repo.out("turn", "-h")
