@@ -8,9 +8,8 @@ import typer
 from gitproj import clock, text
 from gitproj.cli import common, output
 from gitproj.cli.common import AllProjects, Json
-from gitproj.memory.excerpts import around, start_of
+from gitproj.memory.excerpts import around, start_of, without_markup
 from gitproj.recall.search import Found, find
-from gitproj.store.entry import Kind
 
 SHOWN_RESULTS = 30
 SHOWN_PARTIAL = 8
@@ -93,14 +92,13 @@ def _show_results(shown: list[_Result], total: int, *, with_projects: bool) -> N
 
 
 def _aside(found: Found) -> str:
-    """Where the match is, if an entry's line does not show it; or the answer, if a turn gave nothing else."""
+    """Where the match is, if an entry's line does not show it; or else a turn's answer."""
     entry = found.entry
     line = output.said(entry).casefold()
     unseen = [word for word in found.match.words if word.casefold() not in line]
     fields = [entry.text, entry.why, entry.description, entry.prompt, entry.reply, *entry.paths]
     piece = next(filter(None, (around(field, word) for word in unseen for field in fields)), "")
-    if not piece and entry.kind == Kind.TURN:
-        piece = start_of(entry.reply, _ANSWER)
+    piece = piece or start_of(without_markup(entry.reply), _ANSWER)
     return f"→ {piece}" if piece else ""
 
 
