@@ -11,7 +11,7 @@ import typer
 from gitproj.cli import output
 from gitproj.errors import GitprojError, describe
 from gitproj.memory.checkout import Checkout
-from gitproj.memory.detect import Detection, Reason
+from gitproj.memory.detect import Detection, Reason, present_root
 from gitproj.session.caller import SESSION_VARIABLE, Caller, from_environment
 from gitproj.state.registry import Registry
 
@@ -54,8 +54,8 @@ def every_checkout() -> Iterator[Checkout]:
         yield checkout()
         return
     for project in Registry().projects:
-        if not project.archived and project.is_at_root():
-            one = Checkout(project)
+        if not project.archived and (root := present_root(project)):
+            one = Checkout(project, root)
             try:
                 one.store.check_format()
             except (GitprojError, OSError) as error:

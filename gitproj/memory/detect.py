@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from gitproj import text
 from gitproj.errors import GitprojError, NoProject
+from gitproj.git import worktrees
 from gitproj.git.repo import Repo, find_repo, repo_at
 from gitproj.light_typing import Any, NamedTuple
 from gitproj.memory.checkout import Checkout
@@ -213,13 +214,24 @@ def detect(cwd: str | None = None, name: str | None = None, *, pinned: str = "",
     return found
 
 
+def present_root(project: Registered) -> str | None:
+    """Where to open a project from outside. If the worktree that was tracked has been removed, that is another one."""
+    if project.is_at_root():
+        return project.root
+    if os.path.isdir(project.root) or not project.is_in_ledger():
+        return None
+    removed = Repo(top=project.root, git_dir="", common_dir=project.git_dir)
+    roots = (os.path.normpath(os.path.join(top, project.prefix)) for top in worktrees.other_tops(removed))
+    return next(filter(os.path.isdir, roots), None)
+
+
 def _named(project: Registered, reason: Reason, why: str) -> Detection:
-    if not project.is_at_root():
+    if not (root := present_root(project)):
         raise NoProject(
             f"the project {project.name} is no longer at {project.root}",
             "run `gitproj status` in the folder it moved to, or `gitproj restore` there",
         )
-    return Detection(project, reason, project.root, why=why)
+    return Detection(project, reason, root, why=why)
 
 
 def describe_offer(found: Detection) -> str | None:

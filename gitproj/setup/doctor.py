@@ -13,7 +13,7 @@ from gitproj.git import objects
 from gitproj.git.reflog import branch_tips
 from gitproj.git.run import check_version
 from gitproj.memory.checkout import Change, Checkout
-from gitproj.memory.detect import Detection, Reason
+from gitproj.memory.detect import Detection, Reason, present_root
 from gitproj.memory.intake import without_secrets
 from gitproj.memory.revise import removal
 from gitproj.memory.rules import Memory
@@ -80,14 +80,14 @@ def _registry(found: Detection, *, others: bool) -> Iterator[Finding]:
     if found.reason == Reason.AMBIGUOUS:
         yield Finding(found.why, "archive one of them: `gitproj archive NAME`")
     for project in Registry().projects:
-        if project.archived or project.is_at_root() or not (others or project == found.detached):
+        if project.archived or present_root(project) or not (others or project == found.detached):
             continue
         about = f"the root of {project.name}, {project.root},"
         untrack = f"`gitproj untrack {project.name}`"
         if Path(project.root).is_dir():
             fix = f"run `gitproj restore` there, or `git stash pop` after `git stash --all`; or {untrack}"
             yield Finding(f"{about} has lost its .ankita/", fix)
-        elif project != found.project:  # it lives on in this worktree
+        else:
             yield Finding(f"{about} is gone", f"run `gitproj status` where it moved to, or {untrack}")
 
 

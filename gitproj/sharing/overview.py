@@ -9,6 +9,7 @@ from gitproj import clock
 from gitproj.errors import GitprojError, describe
 from gitproj.memory import worklog
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.detect import present_root
 from gitproj.memory.requests import with_requests
 from gitproj.memory.rules import Memory, oldest_first
 from gitproj.sharing import publish
@@ -114,9 +115,9 @@ def _first(texts: Iterable[str]) -> str:
 
 def overview(project: Registered) -> Overview:
     """Of the project's root and its worktrees together. An entry that several of them hold counts once."""
-    if not project.is_at_root():
+    if not (present := present_root(project)):
         return Overview(project, missing=True)
-    root = Checkout(project)
+    root = Checkout(project, present)
     opened: set[str] = set()
     closed: set[str] = set()
     waiting: set[str] = set()
@@ -134,7 +135,7 @@ def overview(project: Registered) -> Overview:
     except (GitprojError, OSError) as error:
         return Overview(project, problem=describe(error))
     return Overview(
-        project,
+        project._replace(root=present),
         open_todos=len(opened - closed),
         last_activity=max(written, default=None),
         unpublished=len(waiting),

@@ -104,6 +104,12 @@ def test_the_worktree_that_was_tracked_is_removed(work):
     says(main, "restore")
     assert texts(main.project.notes()) == ["Money is in cents"]
     assert run(main, "doctor").code == 0
+    main.project.add_todo("Round the totals")
+    outside = Folder(work)
+    [listed] = outside.json("list")
+    assert (listed["root"], listed["missing"], listed["open_todos"]) == (str(main.path), False, 1)
+    assert "Round the totals" in outside.out("--project", listed["name"], "todo", "list")
+    assert "Round the totals" in outside.out("todo", "list", "--all-projects")
 
 
 def test_a_moved_worktrees_entries_are_not_lost_or_doubled(work, repo, side):
