@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gitproj.state.database import closing_databases
 from tests.support import Folder, scratch_environment
 
 settings.register_profile(
@@ -21,7 +22,9 @@ def home(tmp_path, monkeypatch):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
-    return home
+    # Tests reach below the commands and the API, which are what closes databases.
+    with closing_databases():
+        yield home
 
 
 @pytest.fixture
