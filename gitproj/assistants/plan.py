@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gitproj.store.templates import own_command, read_template
+from gitproj.installation import own_command, read_template
 
 SERVER = "gitproj"
 # Every file that is wholly gitproj's says this. A file without it is the user's.

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from gitproj.cli import output
 from gitproj.errors import GitprojError
+from gitproj.installation import own_command
 from gitproj.process import find_program
-from gitproj.store.templates import own_command
 
 # What programs need in order to start. No setting of git, gitproj or an assistant gets through.
 _PASSED_ON = ("PATH", "LANG", "PATHEXT", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "LD_LIBRARY_PATH")

@@ -17,8 +17,8 @@ from gitproj.git.hooks_chain import Chain, content, is_lefthooks
 from gitproj.git.hooks_tools import Lefthook, ShellHook, Snippet
 from gitproj.git.repo import Repo
 from gitproj.git.run import Git, version
+from gitproj.installation import own_command, read_template
 from gitproj.store.files import write_atomic
-from gitproj.store.templates import own_command, read_template
 
 EVENTS = ("pre-commit", "pre-push")
 CONFIG_HOOKS_SINCE = (2, 54)

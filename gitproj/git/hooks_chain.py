@@ -10,8 +10,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from gitproj.installation import read_template
 from gitproj.store.files import write_atomic
-from gitproj.store.templates import read_template
 
 _SHEBANG = b"#!/bin/sh\n"
 _BLOCK = re.compile(rb"^# >>> gitproj.*?^# <<< gitproj\n", re.MULTILINE | re.DOTALL)

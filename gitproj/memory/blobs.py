@@ -17,10 +17,10 @@ _LINE_ID = rb'(?m)^- id: "([^"\\\r\n]+)"\r?$'
 
 def read(git: Git, blobs: Iterable[Blob]) -> Iterator[tuple[Blob, bytes]]:
     """Without what gitproj would not read in a work tree either."""
-    by_id: dict[str, set[Blob]] = {}
-    for blob in blobs:
+    by_id: dict[str, list[Blob]] = {}
+    for blob in dict.fromkeys(blobs):
         if is_entry_file(blob.name):
-            by_id.setdefault(blob.id, set()).add(blob)
+            by_id.setdefault(blob.id, []).append(blob)
     for blob_id, data in read_objects(git, by_id, MAX_FILE_BYTES):
         if data is not None:
             yield from ((blob, data) for blob in by_id[blob_id])

@@ -20,7 +20,8 @@ from gitproj.memory.location import Location
 from gitproj.memory.rules import Memory, Scan
 from gitproj.memory.trust import proof_of, reconsider
 from gitproj.memory.view import View
-from gitproj.state.index import AMONG, Origin
+from gitproj.state.database import AMONG
+from gitproj.state.index import Origin
 from gitproj.state.registry import Registered
 from gitproj.store import folder
 from gitproj.store.entry import Entry, Kind, Source, new_id
@@ -142,10 +143,10 @@ class Checkout(Location):
         if not self.repo:
             return set()
         memo = f"tracked {path} {self.key}"
-        stamp = self.index.stamp()
+        stamp = self.git_index.stamp()
         last_stamp, names = self.records.memo(memo) or (None, [])
         if last_stamp != stamp:
-            names = sorted(self.index.tracked(path))
+            names = sorted(self.git_index.tracked(path))
             with suppress(StateError):
                 self.records.save_memo(memo, (stamp, names))
         return set(names)
@@ -192,7 +193,7 @@ class Checkout(Location):
         was_emptied = not self.store.exists(".gitignore") and not self.store.exists(".lock")
         if was_emptied and self.repo and not folder.tokens_at(self.root):
             was_used = not self.key or self.key in self.records.checkouts_active_since("")
-            if was_used and worktrees.is_stashed(self.git, self.index.prefix + ".gitignore"):
+            if was_used and worktrees.is_stashed(self.git, self.git_index.prefix + ".gitignore"):
                 hint = "run `git stash pop`; or `git stash drop`, if you no longer want that stash"
                 raise GitprojError(
                     f"{self.store.path} is in a stash, which writing here would keep from coming back", hint

@@ -9,7 +9,8 @@ from gitproj.git import worktrees
 from gitproj.memory.index import rows
 from gitproj.memory.location import Location
 from gitproj.memory.trust import proof_of
-from gitproj.state.index import AMONG, Origin
+from gitproj.state.database import AMONG
+from gitproj.state.index import Origin
 from gitproj.store import folder
 from gitproj.store.entry import Entry
 from gitproj.store.render import File

@@ -66,8 +66,7 @@ class Location:
         return self.repo
 
     @property
-    def index(self) -> Index:
-        """git's index."""
+    def git_index(self) -> Index:
         return Index(self.git, self.require_repo(), folder.NAME)
 
     def head(self) -> Head:

@@ -56,7 +56,7 @@ def _in_log(files: list[trees.Blob]) -> list[trees.Blob]:
 def _read(checkout: Checkout, revisions: list[str]) -> _ByCommit:
     """A line that its commit folded into another file has not left, so each line is parsed only when it does."""
     deletions: dict[str, tuple[list[trees.Blob], list[trees.Blob]]] = {}
-    for commit in reversed(trees.commits(checkout.git, checkout.index.prefix, revisions)):
+    for commit in reversed(trees.commits(checkout.git, checkout.git_index.prefix, revisions)):
         added = _in_log(commit.after)
         still_there = {blob.name for blob in added}
         if deleted := [blob for blob in _in_log(commit.before) if blob.name not in still_there]:

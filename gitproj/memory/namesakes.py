@@ -58,6 +58,6 @@ def _text(data: bytes) -> bytes:
 
 def _committed(location: Location, name: str, revisions: list[str]) -> set[bytes]:
     """Each content that these commits gave the file."""
-    versions = history.versions(location.git, location.index.prefix + name, revisions)
+    versions = history.versions(location.git, location.git_index.prefix + name, revisions)
     found = history.read_objects(location.git, (version.blob for version in versions), MAX_FILE_BYTES)
     return {_text(data) for _, data in found if data}

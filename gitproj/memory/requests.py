@@ -1,21 +1,20 @@
 """Why a turn happened: what was asked in it or, for a teammate's turn, what the commit that brought it says."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
 from gitproj.errors import GitError, StateError
 from gitproj.git import history, origins
 from gitproj.git.origins import Origin
+from gitproj.memory.blobs import ids_in
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.trust import trunk_tips
 from gitproj.memory.worklog import tracked_files
 from gitproj.store.entry import FOLDERS, Entry, Kind
 from gitproj.store.render import MAX_FILE_BYTES
 
-# Parsing every old version of a log file as YAML would take seconds, and only the ids are needed.
-_ID = re.compile(r"""^[- ]*id: *["']?([^"'\r\n]+)""", re.MULTILINE)
+_ANY_LOG_FILE = f"{FOLDERS[Kind.WORKLOG]}/lines.yaml"
 
 
 def with_requests(checkout: Checkout, entries: Iterable[Entry]) -> list[Entry]:
@@ -62,13 +61,13 @@ def _first_commits(checkout: Checkout, wanted: set[str]) -> dict[str, Origin]:
     tips = trunk_tips(checkout) if checkout.for_assistant else [checkout.head().commit]
     if not any(tips):
         return {}
-    folder = f"{checkout.index.prefix}{FOLDERS[Kind.WORKLOG]}/"
+    folder = f"{checkout.git_index.prefix}{FOLDERS[Kind.WORKLOG]}/"
     shallow = os.path.exists(os.path.join(checkout.require_repo().common_dir, "shallow"))
     found: dict[str, Origin] = {}
     for batch in origins.batches(checkout.git, folder, tips, shallow=shallow):
         blobs = (blob for origin in batch for blob in (*origin.added, *origin.removed))
         ids = {
-            blob: wanted.intersection(_ID.findall(data.decode(errors="replace")))
+            blob: wanted.intersection(ids_in(_ANY_LOG_FILE, data))
             for blob, data in history.read_objects(checkout.git, blobs, MAX_FILE_BYTES)
             if data
         }

@@ -48,7 +48,7 @@ def revise(checkout: Checkout, memory: Memory, entry: Entry) -> Entry:
         revised = with_version(file, entry)
         return renamed(revised, names.get(file.name, revised.name))
 
-    if checkout.repo and (reworded or files.keys() & checkout.index.differing_from(checkout.head().commit)):
+    if checkout.repo and (reworded or files.keys() & checkout.git_index.differing_from(checkout.head().commit)):
         scrub.correct_index(checkout, files, ids, correction)
     change = Change()
     for name, file in files.items():
@@ -96,7 +96,7 @@ def _mergeable(checkout: Checkout, files: dict[str, File], names: dict[str, str]
     """
     if not (names and checkout.repo):
         return names
-    index = checkout.index
+    index = checkout.git_index
     head = checkout.head()
     others = [f"--exclude={head.branch}", "--branches", "--remotes"]
     theirs = history.shared_blobs(checkout.git, head.commit, others, [index.prefix + name for name in names])

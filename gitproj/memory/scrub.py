@@ -7,12 +7,13 @@ from contextlib import suppress
 from gitproj.errors import BadFile
 from gitproj.git import history
 from gitproj.git.history import Version
+from gitproj.git.trees import Blob
 from gitproj.light_typing import NamedTuple
+from gitproj.memory import blobs
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.rules import Memory
 from gitproj.store.entry import Entry, Kind
-from gitproj.store.folder import is_entry_file
-from gitproj.store.render import MAX_FILE_BYTES, File, entry_file
+from gitproj.store.render import File, entry_file
 
 Doomed = Callable[[Entry], bool]
 # Gives what stands in for a file: the same object if it needs no change, or None if nothing of it is left.
@@ -38,7 +39,7 @@ def in_head(checkout: Checkout, memory: Memory, ids: set[str]) -> set[str]:
     entries = [entry for entry in memory.scan.entries if entry.id in ids and entry.kind != Kind.WORKLOG]
     if not entries:
         return set()
-    committed = checkout.index.tracked() - checkout.index.differing_from(checkout.head().commit, "A")
+    committed = checkout.git_index.tracked() - checkout.git_index.differing_from(checkout.head().commit, "A")
     return {entry.id for entry in entries if entry.file in committed}
 
 
@@ -62,23 +63,20 @@ def in_work_tree(checkout: Checkout, memory: Memory, doomed: Doomed) -> Change:
 
 def read_versions(checkout: Checkout, versions: Iterable[Version], ids: set[str] | None = None) -> Iterator[Committed]:
     """The entry files among `versions`, parsed. With `ids`, those that name none of them may be left out."""
-    by_blob: dict[str, list[Version]] = {}
+    by_blob: dict[Blob, list[Version]] = {}
     for version in versions:
-        if is_entry_file(version.name):
-            by_blob.setdefault(version.blob, []).append(version)
+        by_blob.setdefault(Blob(version.name, version.blob), []).append(version)
     words = {word for entry_id in ids or () for word in re.findall(rb"\w+", entry_id.encode())}
-    for blob, data in history.read_objects(checkout.git, by_blob, MAX_FILE_BYTES):
-        if data is None:
-            continue
+    for blob, data in blobs.read(checkout.git, by_blob):
         # Parsing is slow, and a file that gitproj wrote spells out its ids.
         spells_ids = data.startswith((b'id: "', b'- id: "'))
         if ids is not None and spells_ids and words.isdisjoint(re.findall(rb"\w+", data)):
             continue
         from gitproj.store.parse import parse_file
 
-        for version in by_blob[blob]:
-            with suppress(BadFile):
-                yield Committed(version, parse_file(version.name, data))
+        with suppress(BadFile):
+            file = parse_file(blob.name, data)
+            yield from (Committed(version, file) for version in by_blob[blob])
 
 
 def in_commits(
@@ -90,7 +88,7 @@ def in_commits(
     # A commit that existed before an entry did cannot hold it.
     revisions = [*history.after(checkout.records.commit_before(ids)), *revisions]
     wanted = doomed or automatic_among(ids)
-    found = read_versions(checkout, history.versions(checkout.git, checkout.index.prefix, revisions), ids)
+    found = read_versions(checkout, history.versions(checkout.git, checkout.git_index.prefix, revisions), ids)
     return [committed for committed in found if any(map(wanted, committed.file.entries))]
 
 
@@ -121,7 +119,7 @@ def correct_index(checkout: Checkout, names: Iterable[str], ids: set[str], corre
     """
     if not checkout.repo:
         return
-    index = checkout.index
+    index = checkout.git_index
     blobs = index.blobs()
     staged = [Version("", name, blobs[name]) for name in {*names, *index.modified()} & blobs.keys()]
     changes: dict[str, str | None] = {}

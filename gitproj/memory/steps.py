@@ -40,7 +40,7 @@ def sort_out(checkout: Checkout, todos: list[Entry]) -> Todos:
     published: set[str] = set()
     if others:
         with suppress(GitError):
-            published = checkout.index.tracked("todos")
+            published = checkout.git_index.tracked("todos")
             at_work = _at_work(checkout)
     for step in others:
         # For a published one this clone's branches do not count, so that all clones of a commit agree.

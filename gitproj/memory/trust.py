@@ -120,7 +120,7 @@ def reconsider(location: Location) -> None:
     if gone := before - tips:
         from gitproj.git.history import steps
 
-        left = steps(location.git, location.index.prefix, [*gone, *(f"^{tip}" for tip in tips)])
+        left = steps(location.git, location.git_index.prefix, [*gone, *(f"^{tip}" for tip in tips)])
         sql = "UPDATE files SET origin = ? WHERE place = '' AND name = ?"
         index.run_each(sql, [(Origin.NEW, name) for name in {step.name for step in left}])
     _note_tips(location, tips)
@@ -154,7 +154,7 @@ def judge(location: Location, candidates: list[Candidate]) -> Verdict:
 
 def _ask_git(location: Location, candidates: list[Candidate]) -> Verdict:
     git = location.git
-    index = location.index
+    index = location.git_index
     tracked = index.tracked()
     modified = index.modified()
     tips = trunk_tips(location)
@@ -201,7 +201,7 @@ def _staged_is_own(location: Location, name: str) -> bool:
     from gitproj.git.history import read_objects
     from gitproj.memory.blobs import entries_in
 
-    staged = objects.resolve(location.git, [f":0:{location.index.prefix}{name}"])
+    staged = objects.resolve(location.git, [f":0:{location.git_index.prefix}{name}"])
     for _, data in read_objects(location.git, filter(None, staged), MAX_FILE_BYTES):
         entries = entries_in(name, data or b"")
         return bool(entries) and all(is_written_here(location, entry) for entry in entries)

@@ -11,7 +11,8 @@ from gitproj.memory.index.indexer import Indexer
 from gitproj.memory.index.rows import Need
 from gitproj.memory.location import Location
 from gitproj.memory.rules import LOG_LINES, SHOWN_KINDS, find, oldest_first
-from gitproj.state.index import AMONG, State
+from gitproj.state.database import AMONG
+from gitproj.state.index import State
 from gitproj.state.turns import PastTurn
 from gitproj.store.entry import Entry, Kind, unpack
 

@@ -12,7 +12,7 @@ from gitproj.memory.rules import find as find_among
 from gitproj.memory.view import View, is_closed
 from gitproj.recall import past, ranking
 from gitproj.state import fulltext
-from gitproj.state.index import AMONG
+from gitproj.state.database import AMONG
 from gitproj.store.entry import Entry, Kind
 
 MAX_QUERY = 1_000

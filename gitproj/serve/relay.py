@@ -79,7 +79,7 @@ def deliver(event: Event) -> str:
 def _carry_out(line: bytes, event: Event) -> str:
     import subprocess
 
-    from gitproj.store.templates import own_command
+    from gitproj.installation import own_command
 
     try:
         request: Any = json.loads(line)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gitproj.errors import Locked
+from gitproj.installation import own_command
 from gitproj.memory.checkout import Change, Checkout
 from gitproj.memory.rules import Memory
 from gitproj.memory.turns.turn import Turn
@@ -21,7 +22,6 @@ from gitproj.store.files import make_private_folder
 from gitproj.store.lock import locked
 from gitproj.store.render import entry_file
 from gitproj.store.secrets import redact
-from gitproj.store.templates import own_command
 from gitproj.text import storable
 
 MIN_UNREAD = 400

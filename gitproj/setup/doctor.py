@@ -165,12 +165,12 @@ def _orphans(checkout: Checkout, memory: Memory) -> list[Entry]:
     if not (orphans and checkout.repo):
         return orphans
     # A private closing stays in the work tree while its todo is on another branch, or was written here and is lost.
-    tracked = checkout.index.tracked()
+    tracked = checkout.git_index.tracked()
     tips = set(branch_tips(checkout.git).values())
 
     def has_todo_elsewhere(closing: Entry) -> bool:
         stem, _, _ = closing.file.rpartition(".done-")
-        todo_file = f"{checkout.index.prefix}{stem}.yaml"
+        todo_file = f"{checkout.git_index.prefix}{stem}.yaml"
         return any(objects.resolve(checkout.git, [f"{tip}:{todo_file}" for tip in tips]))
 
     return [

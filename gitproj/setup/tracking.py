@@ -67,7 +67,7 @@ def track(path: str | None = None, name: str | None = None) -> Tracked:
         registry.put(checkout.project)
     if detached and checkout.repo:
         # Left deleted, the published entries would be removed for everyone by the next commit.
-        checkout.index.check_out_deleted()
+        checkout.git_index.check_out_deleted()
     if not old:
         _adopt(checkout)
     restored = restore(checkout) if detached else []

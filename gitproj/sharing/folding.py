@@ -44,7 +44,7 @@ def _added_since(checkout: Checkout, tips: list[str]) -> set[str]:
     """The log files that the index has gained since HEAD left these branches. On one of them, those staged."""
     head = checkout.head().commit
     bases = objects.fork_points(checkout.git, head, tips)
-    added = set.intersection(*(checkout.index.differing_from(base, "A") for base in bases or [head]))
+    added = set.intersection(*(checkout.git_index.differing_from(base, "A") for base in bases or [head]))
     return {name for name in added if name.startswith("log/")}
 
 
@@ -101,6 +101,8 @@ class Folding:
         A file leaves only once it is merged. Sooner, a squash would take its lines out of history.
         """
         published = [line for line in self._memory.by_kind[Kind.WORKLOG].values() if line.file in self._tracked]
-        committed = self._settled - self._unmerged - self._checkout.index.differing_from(self._checkout.head().commit)
+        committed = (
+            self._settled - self._unmerged - self._checkout.git_index.differing_from(self._checkout.head().commit)
+        )
         leaving = worklog.overflow(self._memory, [*published, *due], committed)
         return [Drop(name, lines, private=False) for name, lines in leaving.items()]

@@ -85,7 +85,7 @@ def _unpushed_steps(checkout: Checkout, remote: Remote | None, *, may_ask: bool 
     if steps and remote and may_ask and not remote.tracks_all:
         with suppress(GitError):
             answer = remotes.ask(checkout.git, remote.name, (step.commit for step in steps))
-            return history.steps(checkout.git, checkout.index.prefix, [tip, "--not", *there, *answer])
+            return history.steps(checkout.git, checkout.git_index.prefix, [tip, "--not", *there, *answer])
     return steps
 
 
@@ -117,8 +117,8 @@ class _Reader:
         self._checkout = checkout
         self._memory = memory
         self._taken_back = TakenBack(checkout, memory)
-        self.blobs = checkout.index.blobs()
-        self.modified = checkout.index.modified()
+        self.blobs = checkout.git_index.blobs()
+        self.modified = checkout.git_index.modified()
 
     @cached_property
     def _at_hand(self) -> dict[tuple[str, str], list[Entry]]:
@@ -193,7 +193,7 @@ def _with_git(checkout: Checkout, memory: Memory, found: Outgoing, named: str | 
     reader = _Reader(checkout, memory)
     steps = _unpushed_steps(checkout, destination)
     unpushed = reader.read(steps, UNPUSHED, whole_log=destination is not None)
-    staged = reader.read(history.staged_steps(checkout.git, checkout.index.prefix, head.commit), STAGED)
+    staged = reader.read(history.staged_steps(checkout.git, checkout.git_index.prefix, head.commit), STAGED)
     leftovers = (*unpushed.leftovers, *staged.leftovers)
 
     other_remotes = []
@@ -248,7 +248,7 @@ def as_markdown(checkout: Checkout, memory: Memory) -> str:
     if checkout.for_assistant:
         memory = memory.without_held()
     if checkout.repo and (tips := [tip for tip in default_branches(checkout.git) if tip != checkout.head().commit]):
-        own = {step.name for step in history.steps(checkout.git, checkout.index.prefix, ["HEAD", "--not", *tips])}
+        own = {step.name for step in history.steps(checkout.git, checkout.git_index.prefix, ["HEAD", "--not", *tips])}
         entries += readable(memory, (entry for entry in memory.everything() if entry.file in own))
     entries = oldest_first({entry.id: entry for entry in entries}.values())
     sections = {

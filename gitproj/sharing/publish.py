@@ -86,7 +86,7 @@ def _without_undone(checkout: Checkout, memory: Memory, tracked: set[str]) -> Me
 
 def _with_fitting_names(checkout: Checkout, memory: Memory, tracked: set[str]) -> Memory:
     """Rename the files that no commit has yet, and whose names have words that a person has since edited out."""
-    committed = tracked - checkout.index.differing_from(checkout.head().commit, "A")
+    committed = tracked - checkout.git_index.differing_from(checkout.head().commit, "A")
     new = [entry for entry in memory.everything() if entry.file not in committed and entry.id not in memory.held]
     names = revise.fitting_names(checkout, memory, new)
     names = {old: name for old, name in names.items() if old not in memory.scan.with_secrets}
@@ -145,7 +145,7 @@ def stage(
 
 
 def _stage(checkout: Checkout, memory: Memory, *, everything: bool, by_hook: bool, shown: Shown) -> Published:
-    index = checkout.index
+    index = checkout.git_index
     tracked = index.tracked()
     memory = _without_undone(checkout, memory, tracked)
     memory = _with_fitting_names(checkout, memory, tracked)
@@ -207,7 +207,7 @@ def commit(
         raise GitprojError("the commit message is empty, so nothing was committed")
     if operation := checkout.require_repo().operation(checkout.git):
         raise GitprojError(f"a {operation} is in progress, so nothing was committed", "finish or abort it first")
-    index = checkout.index
+    index = checkout.git_index
     before = index.blobs()
     present = {name for name in before if checkout.store.exists(name)}
     published = stage(checkout, everything=everything, only=only)
@@ -243,13 +243,13 @@ def _left_out(
     """The files that a commit must leave as HEAD has them."""
     moved = {entry_id for name, ids in deleted.items() if name.startswith("log/") for entry_id in ids}
     # `git commit PATH` takes files as they are in the work tree, also those that `stage` refused.
-    leave_out = checkout.index.modified()
+    leave_out = checkout.git_index.modified()
     for entry in memory.scan.entries:
         is_refolded = entry.automatic and entry.id in moved
         is_unshown = not is_refolded and entry not in shown
         if entry.file in staged and (entry.personal or entry.id in memory.held or is_unshown):
             leave_out.add(entry.file)
-    public = ids_in_files(memory, checkout.index.tracked() - (leave_out & staged))
+    public = ids_in_files(memory, checkout.git_index.tracked() - (leave_out & staged))
     leave_out |= {e.file for e in memory.scan.entries if e.file in staged and e.closes and e.closes not in public}
     waiting = {entry.id for entry in memory.scan.entries if not entry.personal} - public
     return leave_out | {name for name, ids in deleted.items() if ids & waiting}

@@ -33,14 +33,16 @@ def push_objections(checkout: Checkout, remote_name: str, remote_url: str, listi
     if objections:
         # The destination may have the commits on a branch that has no tracking ref here.
         with suppress(GitError):
-            commits = [version.commit for version in history.versions(checkout.git, checkout.index.prefix, revisions)]
+            commits = [
+                version.commit for version in history.versions(checkout.git, checkout.git_index.prefix, revisions)
+            ]
             if answer := remotes.ask(checkout.git, remote_url, commits):
                 return _objections(checkout, [*revisions, *answer], push.sent)
     return objections
 
 
 def _objections(checkout: Checkout, revisions: list[str], tips: list[str]) -> list[str]:
-    contents = Contents(history.steps(checkout.git, checkout.index.prefix, revisions))
+    contents = Contents(history.steps(checkout.git, checkout.git_index.prefix, revisions))
     if not contents.versions:
         return []
     files = contents.read(checkout)

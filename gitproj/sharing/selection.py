@@ -24,11 +24,6 @@ class Waiting(NamedTuple):
         """What the pre-commit hook takes under `share on`."""
         return [entry for entry in self.due if not entry.is_step]
 
-    @property
-    def typed_only(self) -> list[Entry]:
-        """What only `stage` or `commit` takes, typed by a person."""
-        return [entry for entry in self.due if entry.is_step]
-
 
 class Shown:
     """The versions of entries that a person was shown. With None, they asked for whatever there is."""
@@ -55,7 +50,7 @@ class Shown:
 def ids_by_deleted_file(checkout: Checkout) -> dict[str, set[str]]:
     """What HEAD has in the files that are gone. An edit or a fold moves an entry out of such a file into a new one."""
     head = checkout.head().commit
-    gone = trees.gone_from_work_tree(checkout.git, checkout.index.prefix, head) if head else []
+    gone = trees.gone_from_work_tree(checkout.git, checkout.git_index.prefix, head) if head else []
     return {blob.name: blobs.ids_in(blob.name, data) for blob, data in blobs.read(checkout.git, gone)}
 
 
@@ -99,7 +94,7 @@ def unpublished(checkout: Checkout, memory: Memory) -> Waiting:
     if not checkout.repo:
         return waiting_among(checkout, memory, tracked=set(), moved=set())
     moved = {entry_id for ids in ids_by_deleted_file(checkout).values() for entry_id in ids}
-    return waiting_among(checkout, memory, tracked=checkout.index.tracked(), moved=moved)
+    return waiting_among(checkout, memory, tracked=checkout.git_index.tracked(), moved=moved)
 
 
 def waiting_among(checkout: Checkout, memory: Memory, *, tracked: set[str], moved: set[str]) -> Waiting:

@@ -35,7 +35,7 @@ def steps_between(checkout: Checkout, name: str, tip: str, there: Sequence[str])
     gained or lost since are read.
     """
     git = checkout.git
-    prefix = checkout.index.prefix
+    prefix = checkout.git_index.prefix
     name = f"steps {name} {checkout.key}"
     base = blake2b(ascii([prefix, *history.tips_of(git, there)]).encode()).hexdigest()
     old_base, old_tip, rows = checkout.records.memo(name) or ("", "", [])

@@ -5,7 +5,8 @@ import os
 import re
 from enum import StrEnum
 
-from gitproj.state.index import AMONG, MemoryIndex, State
+from gitproj.state.database import AMONG
+from gitproj.state.index import MemoryIndex, State
 from gitproj.text import composed
 
 _WORD = r"[\w@.+~-]++(?:/[\w@.+~\[\]-]*+)*+"

@@ -10,6 +10,8 @@ from gitproj.errors import StateError, describe
 from gitproj.light_typing import Any
 
 BUSY_SECONDS = 3.0
+# For a query's `IN`, with a JSON array as its value.
+AMONG = "(SELECT value FROM json_each(?))"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 _connected: ContextVar[list[Database] | None] = ContextVar("connected", default=None)

@@ -8,7 +8,7 @@ from itertools import batched
 from zlib import crc32
 
 from gitproj.light_typing import NamedTuple
-from gitproj.state.database import Database
+from gitproj.state.database import AMONG, Database
 from gitproj.text import storable
 
 # FTS5 keeps a deleted row's tokens until it next merges, so it is given checksums and no word outlives its text.
@@ -26,7 +26,6 @@ CREATE TABLE fulltext_terms (
 # The row of fulltext_terms that counts the documents themselves.
 _EVERY = ""
 _BATCH = 2_000
-_AMONG = "IN (SELECT value FROM json_each(?))"
 # Each shelf has its own tokens and counts, so that recall never reads through what it does not ask for.
 _ENTRIES = "e"
 _TURNS = "t"
@@ -106,7 +105,9 @@ def _recount(db: Database, documents: list[Indexed], step: int) -> None:
         ((term, step * entries[term], step * turns[term], step * others[term]) for term in changed),
     )
     if step < 0:
-        db.run(f"DELETE FROM fulltext_terms WHERE term {_AMONG} AND entries + turns + others = 0", json.dumps(changed))
+        db.run(
+            f"DELETE FROM fulltext_terms WHERE term IN {AMONG} AND entries + turns + others = 0", json.dumps(changed)
+        )
 
 
 def _shelve(db: Database, documents: list[Indexed]) -> None:
@@ -138,11 +139,11 @@ def put(db: Database, documents: Iterable[Document]) -> None:
 
 def set_recalled(db: Database, keys: Iterable[int], recalled: bool) -> None:
     """A key that is not there is passed over."""
-    sql = f"SELECT key FROM fulltext_documents WHERE key {_AMONG} AND recalled != ?"
+    sql = f"SELECT key FROM fulltext_documents WHERE key IN {AMONG} AND recalled != ?"
     if changing := db.column(sql, json.dumps([*keys]), recalled):
         old = read(db, changing)
         _unshelve(db, old)
-        db.run(f"UPDATE fulltext_documents SET recalled = ? WHERE key {_AMONG}", recalled, json.dumps(changing))
+        db.run(f"UPDATE fulltext_documents SET recalled = ? WHERE key IN {AMONG}", recalled, json.dumps(changing))
         _shelve(db, [document._replace(recalled=recalled) for document in old])
 
 
@@ -151,17 +152,17 @@ def drop(db: Database, keys: Iterable[int]) -> None:
     for batch in batched(keys, _BATCH, strict=False):
         if old := read(db, batch):
             _unshelve(db, old)
-            db.run(f"DELETE FROM fulltext_documents WHERE key {_AMONG}", json.dumps(batch))
+            db.run(f"DELETE FROM fulltext_documents WHERE key IN {AMONG}", json.dumps(batch))
 
 
 def read(db: Database, keys: Iterable[int]) -> list[Indexed]:
-    sql = f"SELECT key, session, title, body, recalled FROM fulltext_documents WHERE key {_AMONG}"
+    sql = f"SELECT key, session, title, body, recalled FROM fulltext_documents WHERE key IN {AMONG}"
     return [Indexed(*row) for row in db.rows(sql, json.dumps([*keys]))]
 
 
 def counts(db: Database, wanted: Iterable[str], *, only_recalled: bool) -> tuple[Count, dict[str, Count]]:
     """How many documents there are, and how many have each term. A term that none has is left out."""
-    rows = db.rows(f"SELECT * FROM fulltext_terms WHERE term {_AMONG}", json.dumps([_EVERY, *wanted]))
+    rows = db.rows(f"SELECT * FROM fulltext_terms WHERE term IN {AMONG}", json.dumps([_EVERY, *wanted]))
     if only_recalled:
         found = {term: Count(entries, turns) for term, entries, turns, _ in rows if entries or turns}
     else:
@@ -185,7 +186,7 @@ def containing(db: Database, plain: str, among: Iterable[int] | None = None) -> 
     sql = "SELECT key FROM fulltext_documents WHERE instr(plain, ?)"
     if among is None:
         return set(db.column(sql, plain))
-    return set(db.column(f"{sql} AND key {_AMONG}", plain, json.dumps([*among])))
+    return set(db.column(f"{sql} AND key IN {AMONG}", plain, json.dumps([*among])))
 
 
 def likeliest(db: Database, wanted: Iterable[str], *, entries: bool, limit: int) -> list[int]:

@@ -46,8 +46,6 @@ CREATE TABLE turns (key INTEGER PRIMARY KEY);
 CREATE TABLE lines (number INTEGER PRIMARY KEY, id UNIQUE);
 {fulltext.SCHEMA}
 """
-# For a query's `IN`, with a JSON array as its value.
-AMONG = "(SELECT value FROM json_each(?))"
 # A detached process gets this long to finish the index, before a hook goes on with it and starts another.
 _HANDED_OVER_SECONDS = 30
 

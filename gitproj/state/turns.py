@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gitproj.errors import StateError
 from gitproj.light_typing import Any, NamedTuple
-from gitproj.state.database import Database
+from gitproj.state.database import AMONG, Database
 from gitproj.state.homes import state_path
 from gitproj.state.sessions import Sessions
 
@@ -104,7 +104,7 @@ class Turns(Database):
         return next(iter(self._select("session = ? AND turn = ?", session, turn)), None)
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, PastTurn]:
-        sql = f"SELECT number, {_COLUMNS} FROM turns WHERE undo IS NULL AND number IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT number, {_COLUMNS} FROM turns WHERE undo IS NULL AND number IN {AMONG}"
         return {number: _turn(row) for number, *row in self.rows(sql, json.dumps(list(numbers)))}
 
     def number_of(self, session: str, turn: str) -> int:

@@ -133,7 +133,7 @@ def _remove(checkout: Checkout, memory: Memory, entries: list[Entry]) -> None:
     checkout.apply(change, partial(checkout.copies.forget_dropped, lines))
     taken_back.note_removed(checkout, entries)
     if notices:
-        checkout.index.stage(notice.name for notice in notices)
+        checkout.git_index.stage(notice.name for notice in notices)
 
 
 def is_in_unpushed_commits(checkout: Checkout, entry_id: str) -> bool:

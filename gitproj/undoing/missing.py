@@ -143,7 +143,7 @@ def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str
     start = oldest if all(missing.entry.commit for missing in doubtful) else checkout.project.anchor
     bound = history.after(start)
     folders = sorted({FOLDERS[missing.entry.kind] for missing in doubtful})
-    commits = trees.commits(checkout.git, checkout.index.prefix, revisions + bound, folders)
+    commits = trees.commits(checkout.git, checkout.git_index.prefix, revisions + bound, folders)
     in_blob = _read(checkout, (blob for commit in commits for blob in commit.before + commit.after), doubtful)
     touches: dict[str, list[_Touch]] = {}
     for commit in commits:
@@ -151,7 +151,7 @@ def _superseded(checkout: Checkout, doubtful: list[Missing], revisions: list[str
         after = _merged(in_blob.get(blob, {}) for blob in commit.after)
         for entry_id in before.keys() | after.keys():
             touches.setdefault(entry_id, []).append(_Touch(commit, before, after))
-    takes_back = cache(partial(trees.takes_back, checkout.git, checkout.index.prefix))
+    takes_back = cache(partial(trees.takes_back, checkout.git, checkout.git_index.prefix))
     return {
         missing.version
         for missing in doubtful
@@ -208,7 +208,7 @@ class Search:
     def _files_at(self, tips: Tips, names: set[str]) -> set[Blob]:
         """Those with one of these names, and all others that are not in the work tree."""
         git = self._checkout.git
-        prefix = self._checkout.index.prefix
+        prefix = self._checkout.git_index.prefix
         base = self._checkout.head().commit or tips.local[0]
         at_base = {
             blob
@@ -270,7 +270,7 @@ class Search:
         checkout = self._checkout
         unknown = {m.entry.id for m in absent if m.entry.id in present and m.earlier.isdisjoint(present[m.entry.id])}
         if unknown and checkout.repo:
-            index = checkout.index
+            index = checkout.git_index
             committed = index.tracked() - index.modified() - index.differing_from(checkout.head().commit)
             unknown -= {entry.id for entry in self._memory.scan.entries if entry.file in committed}
         return [missing for missing in absent if missing.entry.id not in unknown]

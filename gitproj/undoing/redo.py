@@ -70,7 +70,7 @@ def _put_back(checkout: Checkout, place: Place, ids: set[str]) -> None:
             to_stage.add(others.name)
         checkout.apply(change)
         if checkout.repo:
-            index = checkout.index
+            index = checkout.git_index
             index.stage(to_stage | {name for name in index.modified() if name.startswith("undone/")})
 
 

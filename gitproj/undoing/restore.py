@@ -105,8 +105,8 @@ def _clear_of_the_stash(checkout: Checkout, memory: Memory, found: list[Missing]
     """git pops a stash over ignored files, but not over an edit, nor over a file that it stashed as untracked."""
     if not found or not checkout.repo:
         return found
-    stashed = trees.stashed(checkout.git, checkout.index.prefix)
-    taken = stashed.untracked | (stashed.changed & checkout.index.tracked())
+    stashed = trees.stashed(checkout.git, checkout.git_index.prefix)
+    taken = stashed.untracked | (stashed.changed & checkout.git_index.tracked())
     in_the_way = {entry.id for name in taken for entry in memory.by_file.get(name, ())}
     return [missing for missing in found if missing.copy.name not in taken and missing.entry.id not in in_the_way]
 

@@ -144,7 +144,7 @@ class _Rewriting:
         renames = revise.fitting_names(checkout, self.memory, entries)
         if not renames:
             return {}
-        prefix = checkout.index.prefix
+        prefix = checkout.git_index.prefix
         theirs = history.shared_blobs(checkout.git, self.head.commit, self.pushed, [prefix + name for name in renames])
         renames = {old: new for old, new in renames.items() if not theirs[prefix + old]}
         self.names = {entry_id: renames.get(name, name) for entry_id, name in self.names.items()}
@@ -171,7 +171,7 @@ class _Rewriting:
             left = {name: blob for name, blob in edited.items() if blob}
             return left if inherited or left.keys() - FIXED_FILES.keys() else {}
 
-        done = write_commits(checkout.git, graph, checkout.index.prefix, edit)
+        done = write_commits(checkout.git, graph, checkout.git_index.prefix, edit)
         move_refs(checkout.git, done.moves)
         moved = tuple(move.ref.removeprefix("refs/heads/") for move in done.moves if move.ref != "HEAD")
         return Rewrite(done.changed, done.dropped, self.head.commit, moved=moved)
@@ -187,7 +187,7 @@ class _Rewriting:
 
 def _withdraw(checkout: Checkout, needless: set[str]) -> None:
     """Take out of the index what only the rewritten commits had, so that `git status` is as it was."""
-    index = checkout.index
+    index = checkout.git_index
     tracked = index.tracked()
     uncommitted = index.differing_from(checkout.head().commit)
     change = Change()

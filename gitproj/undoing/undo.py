@@ -168,7 +168,7 @@ def _place(opened: _Opened, ids: set[str], exposure: places.Exposure) -> Place:
         else:
             files.append(file)
     saved = {file.name: file.data.decode("latin-1") for file in files}
-    tracked = sorted(checkout.index.tracked() & saved.keys()) if checkout.repo else []
+    tracked = sorted(checkout.git_index.tracked() & saved.keys()) if checkout.repo else []
     head = checkout.head()
     # A teammate may have closed or edited one of these since the last fetch. Deleting its file would orphan their
     # closing, and conflict with their edit.
@@ -220,7 +220,7 @@ def _take_out(opened: _Opened, ids: set[str], exposure: places.Exposure, record:
         checkout.apply(change)
     if committed := (exposure.public | exposure.unpushed) & ids:
         earlier = [entry.file for entry in memory.scan.entries if not committed.isdisjoint(entry.hides)]
-        checkout.index.stage([*earlier, *(notice.name for notice in notices)])
+        checkout.git_index.stage([*earlier, *(notice.name for notice in notices)])
     took_lines = any(entry.kind == Kind.WORKLOG for entry in record.entries)
     if took_lines and checkout.copies.newest_dropped_private(checkout.key, 1):
         worklog.refill(checkout)

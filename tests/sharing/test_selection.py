@@ -32,7 +32,7 @@ def test_the_hook_leaves_steps_private_until_they_are_kept(repo):
     repo.turn("s", "1", ["a"], todo=["a mere step", "worth keeping"])
     repo.project.add_todo("noted by the assistant", source=Source("auto-assistant", "s", "1"))
     repo.project.keep("worth keeping")
-    assert texts(waiting(repo).typed_only) == ["a mere step"]
+    assert "a mere step" in texts(waiting(repo).due)
     promised = waiting(repo).with_next_commit
     assert len(promised) == 3
     assert publish.stage(checkout_of(repo), by_hook=True).entries == promised

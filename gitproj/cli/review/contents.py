@@ -85,8 +85,8 @@ def read(checkout: Checkout) -> Contents:
     edited: set[str] = set()
     removals = 0
     if checkout.repo:
-        tracked = checkout.index.tracked()
-        edited = checkout.index.modified()
+        tracked = checkout.git_index.tracked()
+        edited = checkout.git_index.modified()
         removals = _removals(checkout, edited)
     due = {entry.id for entry in going.private + going.staged}
     staged = {entry.id for entry in going.staged}
@@ -115,7 +115,7 @@ def read(checkout: Checkout) -> Contents:
 
 def _removals(checkout: Checkout, edited: set[str]) -> int:
     """Log files also go when they are folded, so a removed line is counted by the record that hides it."""
-    staged = checkout.index.differing_from(checkout.head().commit)
+    staged = checkout.git_index.differing_from(checkout.head().commit)
     gone = {name for name in staged | edited if not name.startswith("log/") and not checkout.store.exists(name)}
     return len(gone) + sum(name.startswith("undone/") for name in staged - gone)
 

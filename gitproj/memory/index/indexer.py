@@ -15,8 +15,9 @@ from gitproj.memory.index.scanning import Scanner
 from gitproj.memory.location import Location
 from gitproj.memory.rules import Memory, Scan
 from gitproj.state import fulltext
+from gitproj.state.database import AMONG
 from gitproj.state.homes import state_path
-from gitproj.state.index import AMONG, Origin, State
+from gitproj.state.index import Origin, State
 from gitproj.store import stamps
 from gitproj.store.entry import Entry
 from gitproj.store.render import File
@@ -66,8 +67,8 @@ class Indexer:
         return complete
 
     def _hand_over(self) -> None:
+        from gitproj.installation import own_command
         from gitproj.process import start_detached
-        from gitproj.store.templates import own_command
 
         with suppress(OSError), self.index.change():
             self.index.set_fact("handed over", int(time.time()))

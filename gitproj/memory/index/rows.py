@@ -11,7 +11,8 @@ from itertools import batched
 from gitproj.light_typing import NamedTuple
 from gitproj.memory.checklist import matching_key
 from gitproj.state import belonging, fulltext
-from gitproj.state.index import AMONG, MemoryIndex, Origin
+from gitproj.state.database import AMONG
+from gitproj.state.index import MemoryIndex, Origin
 from gitproj.store.entry import ID_ALPHABET, Entry, Kind, pack, unpack
 from gitproj.store.render import File
 from gitproj.store.stamps import UNSURE

@@ -12,7 +12,8 @@ from gitproj.errors import BadFile
 from gitproj.memory.index import rows
 from gitproj.memory.index.rows import Reading
 from gitproj.memory.location import Location
-from gitproj.state.index import AMONG, MemoryIndex, Origin
+from gitproj.state.database import AMONG
+from gitproj.state.index import MemoryIndex, Origin
 from gitproj.store import files, stamps
 from gitproj.store.folder import NAME, is_entry_name
 from gitproj.store.render import MAX_FILE_BYTES, File
@@ -76,12 +77,12 @@ class Scanner:
 
     def _scan_private(self, folders_are_current: bool, thorough: bool, deadline: float) -> bool:
         """Of another worktree, only the files that git does not have."""
-        git_index = self.source.index.stamp()
+        git_index = self.source.git_index.stamp()
         seen: dict[str, int | str] = {}
         stale = []
         if not folders_are_current or self.index.fact(self._fact("git")) != git_index:
             seen["git"] = git_index
-            private = self.source.index.untracked()
+            private = self.source.git_index.untracked()
             for folder in _SHARED_FOLDERS:
                 seen[folder], names = self._compare(folder, private)
                 stale += names

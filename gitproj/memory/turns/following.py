@@ -29,7 +29,7 @@ class Following:
             if step.session == self.session and (owner is not self.checkout or not self.branch.has(step))
             if self.branch.is_newer_than(step.at) or self.sides.get(matching_key(step.text)) in sides
         ]
-        published = owner.index.tracked("todos") if found else ()
+        published = owner.git_index.tracked("todos") if found else ()
         return [step for step in found if step.file not in published and not view.is_stale([step])]
 
     def here(self, view: View) -> list[Entry]:

@@ -41,7 +41,7 @@ def _removed_by_commits(checkout: Checkout) -> set[str]:
     """What a teammate removed, as far as HEAD's history shows. A revert says nothing against the entries in it."""
     if not checkout.tracked_under("format.yaml") or not (head := checkout.head().commit):
         return set()
-    commits = trees.commits(checkout.git, checkout.index.prefix, [head])
+    commits = trees.commits(checkout.git, checkout.git_index.prefix, [head])
     before = (blob for commit in commits if not commit.is_revert for blob in commit.before)
     gone = (blob for blob in before if not blob.name.startswith("log/") and not checkout.store.exists(blob.name))
     return {entry_id for blob, data in blobs.read(checkout.git, gone) for entry_id in blobs.ids_in(blob.name, data)}
