@@ -20,9 +20,8 @@ from gitproj.state.database import closing_databases
 from gitproj.store.entry import Entry, Kind, Source
 from gitproj.undoing import edits, redo
 from gitproj.undoing import undo as undoing
-from gitproj.undoing.edits import UNCHANGED, Unchanged
+from gitproj.undoing.edits import UNCHANGED, Unchanged, remove_shown
 from gitproj.undoing.plan import Undone
-from gitproj.undoing.removing import remove_shown
 
 __all__ = [
     "Detection",

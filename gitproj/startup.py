@@ -8,12 +8,13 @@ from gitproj.light_typing import Any
 # Beside the standard library. Other packages may count on an import's side effects, and no quick command uses them.
 _IMPORT_LAZILY = ("gitproj", "typer", "filelock")
 # filelock, typer and subprocess import these, which are slow to load, and a run that goes well seldom uses them.
-_SELDOM_USED = ("difflib", "locale", "platform", "secrets", "shutil", "signal", "subprocess", "traceback")
-# What typer takes from them by name, for tracebacks and for a mistyped command.
+_SELDOM_USED = ("difflib", "locale", "platform", "secrets", "shutil", "signal", "subprocess", "traceback", "uuid")
+# What typer takes from them by name, for tracebacks, a mistyped command, and a type that no parameter has.
 _NAMED_BY_TYPER = {
     "difflib": ("get_close_matches",),
     "shutil": ("get_terminal_size",),
     "traceback": ("FrameSummary", "StackSummary"),
+    "uuid": ("UUID",),
 }
 
 _stand_ins: dict[str, object] = {}

@@ -12,7 +12,7 @@ from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved, allow_verbatim
 from gitproj.store.entry import Entry
 from gitproj.undoing import edits
-from gitproj.undoing.removing import remove_shown
+from gitproj.undoing.edits import remove_shown
 
 
 def edit(

@@ -14,7 +14,7 @@ from gitproj.git import worktrees
 from gitproj.git.repo import Head
 from gitproj.light_typing import NamedTuple
 from gitproj.memory import intake
-from gitproj.memory.index import rows, turn_words
+from gitproj.memory.index import rows
 from gitproj.memory.index.indexer import Indexer
 from gitproj.memory.location import Location
 from gitproj.memory.rules import Memory, Scan
@@ -115,9 +115,12 @@ class Checkout(Location):
                 reconsider(self)
         return self.indexer.refresh(thorough=thorough, seconds=seconds)
 
-    def view(self, *, safe: bool = False) -> View:
-        """The memory as it is shown here, with every file checked. For an assistant it is always `safe`."""
-        self._refresh(thorough=True)
+    def view(self, *, safe: bool = False, thorough: bool = True) -> View:
+        """The memory as it is shown here. For an assistant it is always `safe`.
+
+        Unless it is `thorough`, an old file that was edited in place may be as it was: ask `View.is_stale`.
+        """
+        self._refresh(thorough=thorough)
         return self.as_indexed(safe=safe or self.for_assistant)
 
     def as_indexed(self, *, safe: bool) -> View:
@@ -185,8 +188,6 @@ class Checkout(Location):
             intake.join_ledger(self)
         with suppress(GitprojError, OSError):
             intake.take_in(self)
-            # The words of a turn that was undone or removed go at once.
-            turn_words.catch_up(self, time.monotonic() + GLANCE_SECONDS)
 
     def prepare(self) -> None:
         """Make `.ankita/`, or repair the file that hides it from git; but never so that `git stash pop` would fail."""

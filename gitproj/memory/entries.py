@@ -71,9 +71,11 @@ def add(checkout: Checkout, draft: Entry, *, source: Source | None = None, repla
     if draft.verbatim:
         allow_verbatim(checkout, source)
     asked, secrets = checked(draft)
+    refs = list(replaces)
     with checkout.locked():
-        view = checkout.view()
-        replaced = tuple(dict.fromkeys(view.find(ref, Kind.DECISION).id for ref in replaces))
+        # Assistants wait for this in the middle of a turn, so only a REF has every file checked.
+        view = checkout.view(thorough=bool(refs))
+        replaced = tuple(dict.fromkeys(view.find(ref, Kind.DECISION).id for ref in refs))
         same = _same(checkout, view, asked)
         if not same or same.id in replaced:
             new = checkout.new_entry(asked.kind, asked.text, checkout.head(), source)
@@ -97,6 +99,8 @@ def _write_new(checkout: Checkout, entry: Entry) -> Entry:
 def _same(checkout: Checkout, view: View, asked: Entry) -> Entry | None:
     wanted = texts.key(asked.text)
     found = [entry for entry in view.with_text(asked.kind, asked.text) if texts.key(entry.text) == wanted]
+    if view.is_stale(found):
+        return _same(checkout, view, asked)
     if any(entry.is_step for entry in found):
         branch = checkout.branch()
         found = [entry for entry in found if not entry.is_step or branch.has(entry)]

@@ -123,6 +123,12 @@ class MemoryIndex(Database):
         self._trouble = ""
         self.is_in_memory = True
 
+    def of_all_checkouts(self) -> list[str]:
+        """The paths of the project's indexes."""
+        from glob import escape, glob
+
+        return glob(os.path.join(escape(os.path.dirname(self.path)), "index-*.db"))
+
     def is_handed_over(self) -> bool:
         """Whether another process is finishing it, so that a hook would only wait for that one's lock."""
         return abs(time.time() - int(self.fact("handed over") or 0)) < _HANDED_OVER_SECONDS

@@ -9,6 +9,7 @@ from gitproj.git.history import UNPUSHED
 from gitproj.memory import scrub, taken_back, worklog
 from gitproj.memory.checkout import Checkout
 from gitproj.memory.entries import Saved, accept, allow_verbatim, checked, lookup
+from gitproj.memory.index import turn_words
 from gitproj.memory.revise import removal, revise
 from gitproj.memory.rules import Memory, find
 from gitproj.store.entry import Entry, Kind
@@ -109,7 +110,7 @@ def remove(checkout: Checkout, ref: str) -> Entry:
             entry = find(ref, lines)
         _remove(checkout, memory, [entry, *memory.closings_of([entry.id])])
         if entry.kind == Kind.WORKLOG:
-            checkout.turns.remove(entry.session, entry.turn)
+            _erase_turn(checkout, entry.session, entry.turn)
         return entry
 
 
@@ -118,7 +119,20 @@ def remove_turn(checkout: Checkout, session: str, turn: str) -> None:
     with checkout.writing() as memory:
         lines = worklog.whole_log(checkout, checkout.visible(memory))
         _remove(checkout, memory, [line for line in lines if (line.session, line.turn) == (session, turn)])
-        checkout.turns.remove(session, turn)
+        _erase_turn(checkout, session, turn)
+
+
+def remove_shown(checkout: Checkout, entry: Entry) -> Entry:
+    """Remove whatever a view or a search shows, wherever it is kept."""
+    if entry.kind == Kind.TURN or (not entry.file and checkout.turns.get(entry.session, entry.turn)):
+        remove_turn(checkout, entry.session, entry.turn)
+        return entry
+    return remove(checkout.owner_of(entry), entry.id)
+
+
+def _erase_turn(checkout: Checkout, session: str, turn: str) -> None:
+    checkout.turns.remove(session, turn)
+    turn_words.erase_hidden(checkout)
 
 
 def _remove(checkout: Checkout, memory: Memory, entries: list[Entry]) -> None:

@@ -9,6 +9,7 @@ from gitproj import clock
 from gitproj.errors import StateError
 from gitproj.memory import checklist, scrub, worklog
 from gitproj.memory.checkout import Checkout
+from gitproj.memory.index import turn_words
 from gitproj.memory.rules import Memory
 from gitproj.memory.turns.turn import write_waiting
 from gitproj.state import journals
@@ -198,6 +199,7 @@ def _carry_out(
     with suppress(StateError):  # another user of this checkout may own the ledger
         asking.ledger.note_undone(ids)
     asking.turns.hide(begun.record.session, begun.record.hidden_turns, begun.number)
+    turn_words.erase_hidden(asking)
     for one, exposure in zip(opened, exposures, strict=True):
         _take_out(one, ids, exposure, begun.record)
     asking.undos.finish(begun.number)

@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections import Counter
 
+from gitproj.memory.index import scanning
 from gitproj.serve.programs import answer_hook
 from gitproj.store import stamps
 from tests.bench import hooks, stores
@@ -88,3 +89,17 @@ def test_no_hook_works_harder_on_a_larger_memory(work, monkeypatch):
         # Ranking reads the documents that share a word, up to a bound that this size does not reach.
         if name != "prompt that recalls":
             assert cost["SQLite's steps"] <= before[name]["SQLite's steps"] + 500, name
+
+
+def test_adding_checks_few_files_but_always_that_of_the_same_text(work, monkeypatch):
+    folder = project(work / "app", 100)
+    old = folder.project.notes()[1]
+    path = folder.store / old.file
+    path.write_text(path.read_text().replace(old.text, "Reworded in place"))
+    monkeypatch.setattr(scanning, "_RECENT_FILES", 0)
+    checked = []
+    stamp_of = stamps.stamp_of
+    monkeypatch.setattr(stamps, "stamp_of", lambda status: checked.append(status) or stamp_of(status))
+    folder.project.add_note("Something new")
+    assert 0 < len(checked) < 40
+    assert folder.project.add_note(old.text).id != old.id

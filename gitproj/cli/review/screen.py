@@ -22,8 +22,8 @@ from gitproj.memory.checkout import Checkout
 from gitproj.sharing import publish
 from gitproj.store.entry import Entry, Kind
 from gitproj.undoing import edits
+from gitproj.undoing.edits import remove_shown
 from gitproj.undoing.redo import redo
-from gitproj.undoing.removing import remove_shown
 from gitproj.undoing.rewrite import rewrite_commits
 from gitproj.undoing.undo import undo
 

@@ -3,7 +3,9 @@
 import math
 import os
 import time
+from contextlib import suppress
 
+from gitproj.errors import StateError
 from gitproj.memory.location import Location
 from gitproj.state import fulltext
 from gitproj.state.turns import PastTurn
@@ -46,6 +48,18 @@ def catch_up(location: Location, deadline: float = math.inf) -> bool:
         with index.change():
             newest = _next_batch(location)
     return True
+
+
+def erase_hidden(location: Location) -> None:
+    """After an undo or a removal. Every worktree's index has the turn's words, even one whose worktree is gone."""
+    places = [location, *(Location(location.project, root) for root in location.other_roots())]
+    in_use = {place.memory_index.path: place for place in places}
+    for path in location.memory_index.of_all_checkouts():
+        with suppress(StateError, OSError):
+            if path in in_use:
+                catch_up(in_use[path])
+            else:
+                os.unlink(path)
 
 
 def _newest(location: Location) -> str:
