@@ -51,6 +51,10 @@ def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bo
         return _offer(current, found)
     checkout = current.checkout(found)
     view = checkout.glance()
+    if prompt and view.complete:
+        from gitproj.memory.index import moves
+
+        moves.follow(checkout)
     before = current.state
     if not current.save(briefed=checkout.project.id, told_at=clock.now()):
         # Where it cannot be noted what was given, giving it with every prompt would drown the session.

@@ -67,7 +67,7 @@ def _glob_matches(pattern: str, parts: list[str]) -> bool:
     return True
 
 
-def _with_folders(path: str) -> list[str]:
+def with_folders(path: str) -> list[str]:
     parts = path.split("/")
     return ["/".join(parts[:length]) for length in range(len(parts), 0, -1)]
 
@@ -76,7 +76,7 @@ def keys_for(index: MemoryIndex, root: str, path: str) -> list[int]:
     """The index's keys of the entries that belong to this path, which is relative to the root. The closest first."""
     path = composed(path)
     parts = path.split("/")
-    own = _with_folders(path)
+    own = with_folders(path)
     # A text may give only the end of a path. Where the root has a file of just that name, it means that one.
     endings = ["/".join(parts[start:]) for start in range(1, len(parts))]
     names = [path, *endings, *own[1:], "."]
@@ -84,10 +84,32 @@ def keys_for(index: MemoryIndex, root: str, path: str) -> list[int]:
     for name, how, key in index.rows(f"SELECT name, how, key FROM belongs WHERE name IN {AMONG}", json.dumps(names)):
         if name in own or name == "." or (how == How.MENTION and not os.path.lexists(os.path.join(root, name))):
             found.append((names.index(name), -key))
+    found += [(len(names), -key) for key in _keys_of_earlier_names(index, root, path)]
     for pattern, key in index.rows("SELECT name, key FROM belongs WHERE how = 'glob'"):
         if _glob_matches(pattern, parts):
             found.append((len(parts), -key))
     return list(dict.fromkeys(-key for _, key in sorted(found)))
+
+
+def _keys_of_earlier_names(index: MemoryIndex, root: str, path: str) -> list[int]:
+    """An entry stays with its own path for as long as something is there."""
+    sql = """WITH RECURSIVE earlier (name) AS (SELECT ?1 UNION SELECT old FROM renames JOIN earlier ON new = name)
+             SELECT name FROM earlier WHERE name != ?1"""
+    names = {name for earlier in index.column(sql, path) for name in with_folders(earlier)}
+    if gone := [name for name in names if not os.path.lexists(os.path.join(root, name))]:
+        return index.column(f"SELECT key FROM belongs WHERE how = 'path' AND name IN {AMONG}", json.dumps(gone))
+    return []
+
+
+def followed_paths(index: MemoryIndex) -> list[str]:
+    """The paths that entries are on, and those that they are known to have been renamed to."""
+    return index.column("SELECT name FROM belongs WHERE how = 'path' UNION SELECT new FROM renames")
+
+
+def note_renames(index: MemoryIndex, renames: list[tuple[str, str]]) -> None:
+    rows = [(composed(old), composed(new)) for old, new in renames if (old + new).isprintable()]
+    with index.change():
+        index.run_each("REPLACE INTO renames (old, new) VALUES (?, ?)", rows)
 
 
 def ids_to_give(index: MemoryIndex, keys: list[int]) -> list[str]:

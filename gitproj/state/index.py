@@ -39,7 +39,8 @@ CREATE TABLE links (key INTEGER, target, PRIMARY KEY (key, target)) WITHOUT ROWI
 CREATE INDEX links_by_target ON links (target);
 CREATE TABLE belongs (key INTEGER, name, how, PRIMARY KEY (key, name)) WITHOUT ROWID;
 CREATE INDEX belongs_by_name ON belongs (name);
-CREATE INDEX belongs_globs ON belongs (how) WHERE how = 'glob';
+CREATE INDEX belongs_by_how ON belongs (how, name);
+CREATE TABLE renames (new, old, PRIMARY KEY (new, old)) WITHOUT ROWID;
 CREATE TABLE undone (id PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE unresolved (id PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE turns (key INTEGER PRIMARY KEY);

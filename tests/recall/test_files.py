@@ -1,10 +1,13 @@
 """Entries that belong to files: what a read or an edit brings back, and `why`."""
 
 import json
+import uuid
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
+from gitproj.git import renames
 from tests.recall.scenes import (
     AUTO,
     OPEN_UP,
@@ -149,6 +152,97 @@ def test_on_is_relative_to_the_working_folder_and_can_be_edited(repo):
     assert repo.json("edit", note["id"], "--on", "b.py")["paths"] == ["b.py"]
     assert repo.project.why("src/a.py").entries == []
     assert repo.json("edit", note["id"], "--on", "")["paths"] == []
+
+
+class TestRenames:
+    @pytest.fixture(autouse=True)
+    def recorded(self, repo):
+        for name in (SERVER, "billing/tax.py", "billing/vat.py"):
+            repo.commit(name, f"a line of {name}\n" * 20)
+        bind_to_localhost(repo, on=SERVER)
+        repo.project.add_note("Money is in cents", on="billing")
+        crowd(repo)
+
+    @staticmethod
+    def rename(folder, old, new):
+        (folder.path / new).parent.mkdir(parents=True, exist_ok=True)
+        folder.git("mv", old, new)
+        folder.git("commit", "-qm", "Rename")
+
+    @staticmethod
+    def given(folder, path):
+        """To a subagent of a new turn, which has had no brief."""
+        turn = uuid.uuid4().hex
+        folder.prompt(turn, "run the tests")
+        return read(folder, path, agent_id=turn)
+
+    @pytest.mark.parametrize("watching", [True, False])
+    def test_an_entry_follows_its_file(self, repo, watching):
+        for old, new in pairwise([SERVER, "app/wéb [1].py", "main.py", "app/main.py"]):
+            if watching:
+                assert REASON in self.given(repo, old)
+            self.rename(repo, old, new)
+        assert REASON in self.given(repo, "app/main.py")
+        assert self.given(repo, "billing/main.py").count(REASON) == 0
+
+    def test_it_follows_the_files_of_its_folder_only_once_the_folder_is_gone(self, repo):
+        self.rename(repo, "billing/vat.py", "vat.py")
+        assert self.given(repo, "vat.py") == ""
+        self.rename(repo, "billing", "payments")
+        assert "in cents" in self.given(repo, "payments/tax.py")
+
+    def test_it_stays_where_a_new_file_takes_the_old_name(self, repo):
+        self.rename(repo, SERVER, "old_server.py")
+        assert REASON in self.given(repo, "old_server.py")
+        repo.commit(SERVER, "rewritten\n")
+        assert self.given(repo, "old_server.py") == ""
+        assert REASON in self.given(repo, SERVER)
+
+    def test_a_rename_that_is_committed_a_turn_later(self, repo):
+        repo.git("mv", SERVER, "main.py")
+        assert self.given(repo, "main.py") == ""
+        repo.git("commit", "-qm", "Rename")
+        assert REASON in self.given(repo, "main.py")
+
+    def test_an_entry_that_arrives_after_the_rename(self, repo):
+        self.rename(repo, "billing/tax.py", "billing/duty.py")
+        assert "Rates" not in self.given(repo, "billing/duty.py")
+        repo.write(".ankita/notes/rates.yaml", "text: Rates are yearly\npaths: [billing/tax.py]\n")
+        repo.commit("other.py")
+        assert "Rates" in self.given(repo, "billing/duty.py")
+
+    def test_a_file_that_was_made_and_renamed_on_a_merged_branch(self, repo):
+        repo.project.add_note("Routes are sorted", on="routes.py")
+        assert self.given(repo, "urls.py") == ""
+        repo.git("switch", "-qc", "side")
+        repo.commit("routes.py", "a route\n" * 20)
+        self.rename(repo, "routes.py", "urls.py")
+        repo.git("switch", "-q", "-")
+        repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
+        assert "sorted" in self.given(repo, "urls.py")
+
+    def test_a_project_in_a_subfolder(self, work):
+        outer = Folder(work / "outer").init()
+        outer.commit("app/one.py", "a line\n" * 20)
+        inner = (outer / "app").track()
+        bind_to_localhost(inner, on="one.py")
+        outer.git("config", "log.follow", "true")
+        self.rename(inner, "one.py", "two.py")
+        assert REASON in self.given(inner, "two.py")
+
+    def test_git_is_asked_once_for_a_commit_and_only_about_what_is_missing(self, repo, monkeypatch):
+        questions = []
+        monkeypatch.setattr(renames, "renames_from", lambda _, paths, commits: questions.append(paths) or [])
+        self.given(repo, SERVER)
+        assert questions == []
+        repo.git("rm", "-q", SERVER)
+        repo.git("commit", "-qm", "Remove")
+        self.given(repo, SERVER)
+        self.given(repo, SERVER)
+        assert questions == [{SERVER}, {SERVER}], "the new commits, and then the whole history"
+        repo.commit("other.py")
+        self.given(repo, SERVER)
+        assert len(questions) == 3
 
 
 class TestWhy:
