@@ -33,22 +33,25 @@ def _year_first(typed: str) -> str:
     """Turn round a date that ends with its year, unless it can be read two ways."""
     if not (date := re.match(r"(\d\d?|[A-Z]+)([-/. ]) ?(\d\d?|[A-Z]+)[-/., ]+(\d{4})", typed)):
         return typed
-    first, second = (str(_MONTHS.index(part[:3]) + 1) if part[:3] in _MONTHS else part for part in date.group(1, 3))
+    left, separator, right, year = date.groups()
+    first, second = (str(_MONTHS.index(part[:3]) + 1) if part[:3] in _MONTHS else part for part in (left, right))
     if not (first + second).isdecimal():
         return typed
-    month_first = date[1].isalpha() or int(second) > 12
-    if not (month_first or date[3].isalpha() or date[2] == "." or int(first) > 12 or int(first) == int(second)):
+    month_first = left.isalpha() or int(second) > 12
+    day_first = right.isalpha() or separator == "." or int(first) > 12
+    if not (month_first or day_first or int(first) == int(second)):
         raise ValueError(f"{typed[:40]!r} can be read as two dates; write it like 2027-01-04")
     month, day = (first, second) if month_first else (second, first)
-    return f"{date[4]}-{month}-{day}{typed[date.end() :]}"
+    return f"{year}-{month}-{day}{typed[date.end() :]}"
 
 
 def parse(typed: str) -> str:
     """The stamp of a date, with or without a time. No zone means UTC."""
     spelled = _year_first(re.sub(r"\s*(UTC|GMT)$", "Z", " ".join(typed[:100].upper().split())))
     if date := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(?=:))?", spelled):
-        hour = f"T{date[4]:0>2}" if date[4] else ""
-        spelled = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{hour}{spelled[date.end() :].replace(' ', '')}"
+        year, month, day, hour = date.groups()
+        time_begins = f"T{hour:0>2}" if hour else ""
+        spelled = f"{year}-{month:0>2}-{day:0>2}{time_begins}{spelled[date.end() :].replace(' ', '')}"
     try:
         moment = datetime.fromisoformat(spelled)
         return _stamp(moment.astimezone(UTC) if moment.tzinfo else moment)
@@ -60,11 +63,12 @@ def since(typed: str) -> str:
     """The stamp of a span ago, such as `3d`, or of a date. A day begins at local midnight. Raises ValueError."""
     spelled = " ".join(typed.lower().split()).removesuffix(" ago")
     if span := re.fullmatch(r"(\d{1,5}) ?(mo|[mhdwy])(?:nth|in|inute|our|ay|eek|ear)?s?", spelled):
-        seconds = int(span[1]) * (7 * 86400 if span[2] == "w" else dict(_UNITS)[span[2]])
+        number, unit = span.groups()
+        seconds = int(number) * dict(_UNITS, w=7 * 86400)[unit]
         return days_ago(min(seconds / 86400, 365 * 50))
     if spelled in ("today", "yesterday"):
-        day = datetime.now().date() - timedelta(days=spelled == "yesterday")
-        spelled = day.isoformat()
+        today = datetime.now().date()
+        spelled = str(today if spelled == "today" else today - timedelta(days=1))
     stamp = parse(spelled)
     has_zone = re.search(r":\d\d(\.\d+)? ?(z|utc|gmt|[-+]\d)", spelled)
     return stamp if has_zone else _stamp(datetime.fromisoformat(stamp[:-1]).astimezone(UTC))

@@ -108,7 +108,8 @@ class Indexer:
         index.set_fact("grounds", grounds)
 
     def _judge_place(self, place: str, typed: dict[str, bool]) -> bool:
-        index, names = self.index, json.dumps(list(typed))
+        index = self.index
+        names = json.dumps(list(typed))
         checksums = index.rows(f"SELECT name, checksum FROM files WHERE place = ? AND name IN {AMONG}", place, names)
         entries = rows.select(index, f"place = ? AND file IN {AMONG}", place, names)
         sql = f"SELECT id FROM entries WHERE id IN {AMONG} GROUP BY id HAVING count(*) > 1"
@@ -132,7 +133,8 @@ class Indexer:
 
     def resolve(self) -> None:
         """Work out the state of the entries that changes may have touched."""
-        index, undone = self.index, self.location.undone_ids()
+        index = self.index
+        undone = self.location.undone_ids()
         known = set(index.column("SELECT id FROM undone"))
         if undone == known and not index.value("SELECT 1 FROM unresolved LIMIT 1"):
             return

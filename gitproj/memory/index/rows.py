@@ -104,7 +104,10 @@ def _stored(entry: Entry, place: str) -> Entry:
 def _add_entries(index: MemoryIndex, place: str, entries: Sequence[Entry], *, held: bool) -> None:
     first = (index.value("SELECT max(key) FROM entries") or 0) + 1
     keyed = dict(enumerate(entries, first))
-    rows, links, belongs, documents = [], [], [], []
+    rows = []
+    links = []
+    belongs = []
+    documents = []
     for key, entry in keyed.items():
         about = (entry.id, entry.kind, entry.at, entry.session, entry.branch, need_of(entry), entry.order)
         rows.append((key, place, entry.file, *about, text_key(entry.text), held, json.dumps(pack(entry))))
@@ -130,7 +133,8 @@ def put_files(index: MemoryIndex, place: str, readings: Sequence[Reading], origi
               WHERE place = ? AND file IN {AMONG}"""
     before = index.rows(sql, place, names)
     _drop_entries(index, [key for key, *_ in before])
-    files, entries = [], []
+    files = []
+    entries = []
     for file, stamp, modified, problem in readings:
         typed = origin != Origin.SETTLED and not re.search(_OWN_ID, file.data)
         recency = (modified or time.time()) + (_ALWAYS_RECENT if typed else 0)
