@@ -10,6 +10,7 @@ from gitproj.memory.detect import Detection, describe_offer
 from gitproj.memory.view import View
 from gitproj.recall.wording import IN_BRIEF, Told
 from gitproj.session.current import Current
+from gitproj.state import settings
 from gitproj.state.sessions import Given
 
 _HOW_TO_REATTACH = "`gitproj restore` brings back its memory; after `git stash --all`, `git stash pop` does."
@@ -51,7 +52,7 @@ def tell(current: Current, found: Detection, prompt: str = "", *, must_brief: bo
         return _offer(current, found)
     checkout = current.checkout(found)
     view = checkout.glance()
-    if prompt and view.complete:
+    if prompt and view.complete and settings.is_on("recall"):
         from gitproj.memory.index import moves
 
         moves.follow(checkout)

@@ -230,6 +230,17 @@ class TestRenames:
         self.rename(inner, "one.py", "two.py")
         assert REASON in self.given(inner, "two.py")
 
+    def test_git_is_not_asked_until_recall_is_on_again(self, repo, monkeypatch):
+        repo.cli("config", "recall", "off")
+        self.rename(repo, SERVER, "main.py")
+        questions = []
+        with monkeypatch.context() as patch:
+            patch.setattr(renames, "renames_from", lambda _, paths, commits: questions.append(paths) or [])
+            self.given(repo, "main.py")
+        assert questions == []
+        repo.cli("config", "recall", "on")
+        assert REASON in self.given(repo, "main.py")
+
     def test_git_is_asked_once_for_a_commit_and_only_about_what_is_missing(self, repo, monkeypatch):
         questions = []
         monkeypatch.setattr(renames, "renames_from", lambda _, paths, commits: questions.append(paths) or [])
